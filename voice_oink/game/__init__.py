@@ -1,0 +1,1 @@
+"""Cards, rules, referee, dealer and bots: plain values in, events out."""

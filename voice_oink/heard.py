@@ -1,0 +1,98 @@
+"""What hearing tells the game. Times are seconds of audio, and channels count from 1."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+
+LONGEST_CALL = 2.5
+"""Seconds a call may last unless its player has more, and so the longest a verdict can wait."""
+
+
+class Certainty(IntEnum):
+    """How far a candidate can be trusted. A penalty needs more than a win."""
+
+    POSSIBLE = 1  # Wins if it is the call that is due, and is nothing otherwise.
+    LIKELY = 2  # A call even to someone who doesn't know the cards, but never punished.
+    SURE = 3  # A mistake if it is wrong.
+
+
+class Command(StrEnum):
+    """What a player can ask of the table without a button."""
+
+    START = "start"
+    PAUSE = "pause"
+    RESUME = "resume"
+    NEXT = "next"
+    CARDS = "cards"
+    SCORE = "score"
+    UNDO = "undo"
+    SLOWER = "slower"
+    FASTER = "faster"
+    AGAIN = "again"
+    SAVE = "save"
+    SKIP = "skip"
+    QUIT = "quit"
+
+
+class Reason(StrEnum):
+    """Why a sound was neither a call nor a command."""
+
+    TALK = "talk"
+    NOT_UNDERSTOOD = "not understood"
+    TOO_SHORT = "too short"
+    TOO_LONG = "too long"
+    LEAK = "another microphone's sound"
+    ECHO = "the game's own voice"
+    REPEAT = "the same call again"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One thing an utterance may have been: "moo", "hee-haw", or a word given to `spot`."""
+
+    call: str
+    certainty: Certainty
+
+
+@dataclass(frozen=True)
+class Began:
+    """A sound has begun. Exactly one `Utterance` with this number follows, with no earlier onset."""
+
+    number: int
+    channel: int
+    onset: float
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """What a sound turned out to be: a call, a command, a player's one sound, or nothing."""
+
+    number: int
+    channel: int
+    onset: float
+    end: float
+    decided: float
+    candidates: tuple[Candidate, ...] = ()
+    """The likeliest first. Only the first can be more than `POSSIBLE`."""
+    command: Command | None = None
+    one_sound: Certainty | None = None
+    """Set when this was a player's one sound, which stands for whichever call is due."""
+    voice: str | None = None
+    """Whose enrolled voice it was, when that could be told."""
+    reason: Reason | None = None
+    """Set exactly when there is no candidate, no command and no one sound."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far hearing has come: the game's only clock.
+
+    It ticks at fixed sample counts, however the audio was cut into blocks.
+    """
+
+    now: float
+    """How much audio has been taken in."""
+    settled: float
+    """Every sound with an earlier onset has had its `Began`."""
+
+
+Heard = Began | Utterance | Progress

@@ -1,0 +1,1 @@
+"""Blocks of samples in, timed calls out."""

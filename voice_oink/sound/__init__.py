@@ -1,0 +1,1 @@
+"""Devices, audio files, one clock for all, and speech clips."""

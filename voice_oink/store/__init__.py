@@ -1,0 +1,1 @@
+"""The home folder: settings, voices, game files and the model."""

@@ -1,0 +1,1 @@
+"""Joins the other rooms: play, replay, enrol, calibrate and record."""

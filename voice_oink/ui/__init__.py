@@ -1,0 +1,1 @@
+"""The command line, the terminal and the page: each shows events and sends commands."""

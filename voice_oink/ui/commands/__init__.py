@@ -1,0 +1,1 @@
+"""One module for each `oink` command, with `arguments(parser)` and `run(args)`."""
