@@ -1,0 +1,1 @@
+"""Enrolled voices: who made a sound, and which of their own sounds it was."""

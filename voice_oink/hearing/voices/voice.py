@@ -1,0 +1,39 @@
+"""What is known of one player's voice: their takes, kept as audio."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from voice_oink.block import Samples
+
+ONE_SOUND = "one-sound"
+"""The label of the sound that stands for whichever call is due."""
+
+TAKES_NEEDED = 3
+
+TAKES_KEPT = 8
+"""Of one sound. The newest stay, so that a voice can follow a child who is growing."""
+
+
+class OneSound(StrEnum):
+    """Whether a player makes one sound for every call, and which."""
+
+    OFF = "off"
+    ENROLLED = "enrolled"
+    ANY = "any"
+
+
+@dataclass(frozen=True, eq=False)
+class Voice:
+    """A player's takes under each label: a call, a `Command` or `ONE_SOUND`."""
+
+    name: str
+    takes: Mapping[str, tuple[Samples, ...]] = field(default_factory=dict)
+    one_sound: OneSound = OneSound.OFF
+
+    def with_takes(self, label: str, takes: tuple[Samples, ...]) -> "Voice":
+        """This voice with these takes in place of any that it had under the label."""
+        return replace(self, takes={**self.takes, label: takes[-TAKES_KEPT:]})
+
+    def knows(self, label: str) -> bool:
+        return len(self.takes.get(label, ())) >= TAKES_NEEDED
