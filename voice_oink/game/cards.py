@@ -1,0 +1,85 @@
+"""The cards, and the call that the top two ask for."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import StrEnum
+
+from voice_oink.errors import OinkError
+
+OINK = "oink"
+SEVEN = 7
+
+
+class Animal(StrEnum):
+    COW = "cow"
+    SHEEP = "sheep"
+    DOG = "dog"
+    CAT = "cat"
+    CHICK = "chick"
+    DONKEY = "donkey"
+    PIG = "pig"
+
+
+CALLS = {
+    Animal.COW: "moo",
+    Animal.SHEEP: "baa",
+    Animal.DOG: "woof",
+    Animal.CAT: "meow",
+    Animal.CHICK: "peep",
+    Animal.DONKEY: "hee-haw",
+    Animal.PIG: OINK,
+}
+
+
+@dataclass(frozen=True)
+class Card:
+    animal: Animal
+    value: int
+
+    def __str__(self) -> str:
+        return f"{self.animal} {self.value}"
+
+
+@dataclass(frozen=True)
+class Due:
+    """The call that is due, and why in words that a child can check: "3 + 4 = 7"."""
+
+    call: str
+    why: str
+
+
+def due(top: Card, under: Card | None, *, sums: bool = True) -> Due | None:
+    """What to call when `top` lands on `under`. None is silence."""
+    if under and under.animal is top.animal:
+        plural = top.animal if top.animal is Animal.SHEEP else f"{top.animal}s"
+        return Due(CALLS[top.animal], f"two {plural}")
+    if top.animal is Animal.PIG:
+        return Due(OINK, "a pig")
+    if sums and under and under.value + top.value == SEVEN:
+        return Due(OINK, f"{under.value} + {top.value} = {SEVEN}")
+    return None
+
+
+def full_deck(*, donkey: bool = True) -> list[Card]:
+    """All 90 cards, or the 76 without donkeys."""
+    animals = [a for a in Animal if a is not Animal.PIG and (donkey or a is not Animal.DONKEY)]
+    pairs = [Card(animal, value) for animal in animals for value in range(SEVEN)] * 2
+    return pairs + [Card(Animal.PIG, SEVEN)] * 6
+
+
+def parse_card(text: str) -> Card:
+    """Read "dog 3" in any letter case and spacing. A pig needs no value."""
+    squeezed = "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    match = re.fullmatch(f"({'|'.join(Animal)})([0-9]{{0,9}})", squeezed)
+    if not match:
+        animals = ", ".join(Animal)
+        raise OinkError(f'{text!r} is not a card: write one like "dog 3", with one of {animals}')
+    animal, digits = Animal(match[1]), match[2]
+    if animal is Animal.PIG:
+        if digits and int(digits) != SEVEN:
+            raise OinkError(f'{text!r} is not a card: every pig is "pig 7"')
+        return Card(animal, SEVEN)
+    if not digits or int(digits) >= SEVEN:
+        raise OinkError(f"{text!r} is not a card: give the {animal} a value from 0 to 6")
+    return Card(animal, int(digits))

@@ -1,0 +1,255 @@
+"""All that happens in a game. Times are seconds of audio, in whole milliseconds.
+
+A *cue* is something that the table did: the referee is told it, and passes it on as an event.
+The cues and the audio decide every other event, which is why a recording can be replayed.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from voice_oink.game.cards import Card
+from voice_oink.game.rules import Penalty
+from voice_oink.game.standing import Standing
+from voice_oink.heard import Reason
+
+SWITCH = "switch"
+"""The key that stands for whichever call is due. A player's one sound is shown as this too."""
+SLAP = "slap"
+"""The key that takes the floor."""
+
+
+def ms(seconds: float) -> int:
+    """The referee compares times in whole milliseconds."""
+    return round(seconds * 1000)
+
+
+@dataclass(frozen=True)
+class Reveal:
+    """A card is turned up. The referee fills in all that follows `player`."""
+
+    at: float
+    card: Card
+    player: str | None = None
+    """Who turned it up, in a dealt game."""
+    under: Card | None = None
+    """None when it starts a new stack."""
+    stack: int = 0
+    """The cards at stake, this one included."""
+    sitting_out: tuple[str, ...] = ()
+    waiting: tuple[str, ...] = ()
+    """With turns, the players whose round it isn't."""
+    before: Standing | None = field(default=None, compare=False, repr=False)
+    """Where a clip that begins with this card starts from. It is not part of the JSON."""
+
+
+@dataclass(frozen=True)
+class Closed:
+    """The open card's time is up."""
+
+    at: float
+
+
+@dataclass(frozen=True)
+class Press:
+    """A call made with a key or by a bot. `key` is a call, `SWITCH` or `SLAP`."""
+
+    at: float
+    player: str
+    key: str
+
+
+@dataclass(frozen=True)
+class Paused:
+    at: float
+
+
+@dataclass(frozen=True)
+class Resumed:
+    at: float
+
+
+@dataclass(frozen=True)
+class Paced:
+    """From the next card on, each has this many seconds."""
+
+    at: float
+    pace: float
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """A person took back the last verdict, or gave it `to` another. The referee adds the rest."""
+
+    at: float
+    to: str | None = None
+    verdict: str = ""
+    """Which kind it was: "won", "tie", "unclaimed" or "mistake"."""
+    players: tuple[str, ...] = ()
+    """Whose it was."""
+    cards: int = 0
+    """How many moved."""
+    scores: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong call, or any call when silence was due."""
+
+    player: str
+    call: str
+    onset: float = 0.0
+    penalty: Penalty = Penalty.NONE
+    """What it came to: `MONKEY`, `DISCARD` (one score card) or `NONE`."""
+    sits_out: int = 0
+    """For this many of the coming cards."""
+
+
+@dataclass(frozen=True)
+class Won:
+    """The first right call took the stack."""
+
+    player: str
+    call: str
+    onset: float = 0.0
+    decided: float = 0.0
+    cards: int = 0
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Tie:
+    """A dead heat. Each of the players, who are in seat order, takes `cards`."""
+
+    players: tuple[str, ...]
+    call: str
+    onset: float = 0.0
+    decided: float = 0.0
+    cards: int = 0
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Unclaimed:
+    """The first right call was by a voice that couldn't be told, so the stack stays."""
+
+    call: str
+    onset: float = 0.0
+    decided: float = 0.0
+    channel: int | None = None
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Place:
+    """One call in a photo finish."""
+
+    player: str | None
+    call: str
+    right: bool
+    time: float
+    """Seconds from the card to the call's onset."""
+    gap_ms: int
+    """After the moment from which the winning call counted. A mistake before it is negative."""
+    held: bool = False
+    """A handicap held it back, so the gap is from the handicap's end."""
+
+
+@dataclass(frozen=True)
+class PhotoFinish:
+    """Who called what on a card that has its verdict, in order.
+
+    A verdict doesn't wait for slower callers, so this comes again, longer, as each is heard.
+    """
+
+    call: str
+    why: str
+    places: tuple[Place, ...]
+    margin_ms: int | None = None
+    """How far the next right call was behind, once there is one."""
+
+
+class Excuse(StrEnum):
+    """Why the referee let a sound pass. Hearing's own reasons are `Reason`s."""
+
+    NO_CARD = "no card was open"
+    PAUSED = "the game was paused"
+    NO_PLAYER = "nobody plays on that channel"
+    COMMAND = "a command"
+    TOO_EARLY = "too soon after the card"
+    CARD_BEFORE = "late for the card before"
+    TOO_LATE = "after the first right call"
+    SECOND_CALL = "not their first call on the card"
+    SITTING_OUT = "sitting out"
+    NOT_THEIR_ROUND = "not their round"
+    UNKNOWN_VOICE = "the caller couldn't be told"
+    NO_SLAP = "nobody had slapped"
+    NO_CALL = "no call followed the slap"
+
+
+@dataclass(frozen=True)
+class Ignored:
+    """A sound or key that neither won nor was punished."""
+
+    onset: float
+    reason: Reason | Excuse
+    channel: int | None = None
+    player: str | None = None
+    call: str | None = None
+
+
+@dataclass(frozen=True)
+class BackIn:
+    """A player's sit-out is over. It comes just before the first card that they may call on."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class Handicaps:
+    """The automatic handicap has moved. Each player's seconds, from the next card on."""
+
+    seconds: Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Times:
+    """Seconds from a card to one player's right calls."""
+
+    fastest: float
+    usual: float
+
+
+@dataclass(frozen=True)
+class Over:
+    """The result. It comes again after a correction. As a cue, `at` stops the game there."""
+
+    scores: Mapping[str, int] = field(default_factory=dict)
+    winners: tuple[str, ...] = ()
+    at: float | None = None
+    times: Mapping[str, Times] = field(default_factory=dict)
+
+
+Cue = Reveal | Closed | Press | Paused | Resumed | Paced | Corrected | Over
+Verdict = Mistake | Won | Tie | Unclaimed
+Event = Cue | Verdict | PhotoFinish | Ignored | BackIn | Handicaps
+
+NAMES: Mapping[type[Event], str] = {
+    Reveal: "reveal",
+    Closed: "closed",
+    Press: "press",
+    Paused: "paused",
+    Resumed: "resumed",
+    Paced: "pace",
+    Corrected: "corrected",
+    Mistake: "mistake",
+    Won: "won",
+    Tie: "tie",
+    Unclaimed: "unclaimed",
+    PhotoFinish: "photo_finish",
+    Ignored: "ignored",
+    BackIn: "back_in",
+    Handicaps: "handicaps",
+    Over: "over",
+}
+"""Each event's `event` in JSON."""

@@ -1,0 +1,114 @@
+"""Who plays, and the settings that a table agrees on before the deal."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from voice_oink.errors import OinkError
+from voice_oink.game.cards import CALLS, Animal
+
+MOST_PLAYERS = 6
+LONGEST_NAME = 100
+LONGEST_HANDICAP = 30.0
+SHORTEST_PACE, LONGEST_PACE = 0.3, 600.0
+
+
+class Penalty(StrEnum):
+    """What a mistake costs, besides the card that it was made on."""
+
+    MONKEY = "monkey"
+    CLASSIC = "classic"
+    DISCARD = "discard"
+    NONE = "none"
+
+
+class Speed(StrEnum):
+    """How quick a bot is."""
+
+    SLOW = "slow"
+    MEDIUM = "medium"
+    FAST = "fast"
+
+
+@dataclass(frozen=True)
+class Player:
+    """One seat. Anybody may also call with keys, so a player needs no channel."""
+
+    name: str
+    channel: int | None = None
+    team: bool = False
+    bot: Speed | None = None
+    slap: bool = False
+    """Their calls count only after their slap key."""
+    penalty: Penalty | None = None
+    """In place of the table's."""
+    handicap: float = 0.0
+    """Seconds of head start that they give the others."""
+
+    def __post_init__(self) -> None:
+        check_name(self.name)
+        if self.channel is not None and self.channel < 1:
+            raise OinkError(f"{self.name} is on channel {self.channel}, but channels count from 1")
+        if self.bot and self.channel is not None:
+            raise OinkError(f"{self.name} is a bot, so leave out the channel")
+        if self.slap and self.channel is None:
+            raise OinkError(f"{self.name} slaps and then calls aloud, so give them a channel")
+        if not 0 <= self.handicap <= LONGEST_HANDICAP:
+            raise OinkError(f"{self.name}'s handicap must be 0 to {LONGEST_HANDICAP:g} seconds")
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The settings for the whole table."""
+
+    penalty: Penalty = Penalty.MONKEY
+    donkey: bool = True
+    sums: bool = True
+    """False is the level with pairs and pigs only."""
+    pace: float = 3.0
+    """Seconds that each card stays open in a live game."""
+    clock: bool = True
+    """False lets each card wait for a call or "next"."""
+    turns: bool = False
+    """Players who share a channel have it for a round each."""
+    auto_handicap: bool = False
+    """Whoever takes the most stacks gives the others a growing head start."""
+
+    def __post_init__(self) -> None:
+        if not SHORTEST_PACE <= self.pace <= LONGEST_PACE:
+            raise OinkError(f"the pace must be {SHORTEST_PACE:g} to {LONGEST_PACE:g} seconds")
+
+    @property
+    def calls(self) -> tuple[str, ...]:
+        """The calls to listen for."""
+        return tuple(c for animal, c in CALLS.items() if self.donkey or animal is not Animal.DONKEY)
+
+
+def check_name(name: str) -> None:
+    """Refuse a name that can't be shown on one line."""
+    if not name.strip():
+        raise OinkError("a player has no name: give them one")
+    if len(name) > LONGEST_NAME:
+        raise OinkError(f"the name {name[:20]!r}... is too long: keep to {LONGEST_NAME} characters")
+    if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
+        raise OinkError(f"the name {name!r} holds a control character: leave it out")
+
+
+def name_key(name: str) -> str:
+    """Equal for names that people would take for the same: "Zoë", " zoë"."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def check_players(players: Sequence[Player]) -> None:
+    """Refuse a table that can't play."""
+    if not players:
+        raise OinkError("there are no players: add one")
+    if len(players) > MOST_PLAYERS:
+        raise OinkError(
+            f"{len(players)} players are too many: at most {MOST_PLAYERS} can play, bots included"
+        )
+    keys = [name_key(player.name) for player in players]
+    for player, key in zip(players, keys, strict=True):
+        if keys.count(key) > 1:
+            raise OinkError(f"two players are named {player.name}: give each a name of their own")
