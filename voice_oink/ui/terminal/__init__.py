@@ -1,0 +1,1 @@
+"""The table as a terminal shows it."""

@@ -1,0 +1,84 @@
+"""A game's events as plain lines, for a pipe, a screen reader or a replay."""
+
+from collections.abc import Mapping
+
+from voice_oink.game import events
+from voice_oink.game.rules import Penalty
+from voice_oink.ui.console import plain
+from voice_oink.wording import count, listed
+
+
+def line(event: events.Event) -> str | None:
+    """The event in one line that is safe to print, or None if it isn't worth one."""
+    text = _verdict(event) or _course(event)
+    return plain(text) if text else None
+
+
+def _verdict(event: events.Event) -> str | None:
+    match event:
+        case events.Won():
+            return f"{event.player} takes {count(event.cards, 'card')} with {_right(event)}"
+        case events.Tie():
+            each = count(event.cards, "card")
+            return f"Dead heat: {listed(event.players)} take {each} each with {_right(event)}"
+        case events.Unclaimed():
+            return f"Somebody called {_right(event)}, but it isn't known who: the stack stays"
+        case events.Mistake():
+            return f"{event.player}'s {event.call} is a mistake{_cost(event)}"
+        case events.PhotoFinish() if len(event.places) > 1:
+            return "Photo finish: " + ", ".join(_place(place) for place in event.places)
+        case events.Corrected():
+            whose = f"{listed(event.players)}'s" if event.players else "the"
+            what = "mistake" if event.verdict == "mistake" else "stack"
+            fate = f"goes to {event.to}" if event.to else "is taken back"
+            return f"Corrected: {whose} {what} {fate}. {_scores(event.scores)}"
+    return None
+
+
+def _course(event: events.Event) -> str | None:
+    match event:
+        case events.Reveal():
+            shown = f"{event.card} on {event.under}" if event.under else str(event.card)
+            return f"{event.player} turns up {shown}" if event.player else f"Card: {shown}"
+        case events.Paused():
+            return "Paused"
+        case events.Resumed():
+            return "Playing again"
+        case events.Paced():
+            return f"Each card now has {event.pace:g} seconds"
+        case events.BackIn():
+            return f"{event.player} is back in"
+        case events.Handicaps():
+            given = [f"{name} {wait:.1f} s" for name, wait in event.seconds.items() if wait]
+            return f"Handicaps: {', '.join(given) or 'none'}"
+        case events.Over():
+            return f"Game over. {_scores(event.scores)}. {result(event.winners)}"
+    return None
+
+
+def result(winners: tuple[str, ...]) -> str:
+    if not winners:
+        return "Nobody wins."
+    return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}!"
+
+
+def _right(verdict: events.Won | events.Tie | events.Unclaimed) -> str:
+    return f"{verdict.call} ({verdict.why})" if verdict.why else verdict.call
+
+
+def _cost(mistake: events.Mistake) -> str:
+    if mistake.penalty is Penalty.DISCARD:
+        return ": one score card goes"
+    if mistake.penalty is Penalty.NONE:
+        return ""
+    sits_out = f", and sit out {count(mistake.sits_out, 'card')}" if mistake.sits_out else ""
+    return f": do the monkey{sits_out}"
+
+
+def _place(place: events.Place) -> str:
+    gap = f" {place.gap_ms:+d} ms" if place.gap_ms else ""
+    return f"{place.player or 'somebody'} {place.call}{gap}{'' if place.right else ' (wrong)'}"
+
+
+def _scores(scores: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {score}" for name, score in scores.items())
