@@ -1,0 +1,62 @@
+"""MP3, a phone's M4A, and whatever else libsndfile can't open, through PyAV."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain
+from typing import IO
+
+import av
+import numpy as np
+from av.audio.frame import AudioFrame
+from av.audio.stream import AudioStream
+from av.container import InputContainer
+
+from voice_oink.sound.decoded import BrokenOff, Decoded, Frames, NotAudio
+
+# No playlists: those would have FFmpeg open other files, or the network.
+_CONTAINERS = "aac,aiff,amr,asf,au,caf,flac,matroska,mov,mp3,ogg,w64,wav"
+
+_UNSTATED_DELAY = {"mp3": 1105, "aac": 1024}
+"""Frames of silence that the usual encoders put first, for bare streams that don't state theirs."""
+
+
+def decode_ffmpeg(file: IO[bytes], closing: ExitStack) -> Decoded:
+    try:
+        options = {"format_whitelist": _CONTAINERS}
+        container = av.open(file, "r", container_options=options, metadata_errors="ignore")
+        closing.enter_context(container)
+        stream = container.streams.audio[0]
+        frames = _frames(container, stream)
+        first = next(frames)
+    except (av.FFmpegError, OSError, IndexError, StopIteration, BrokenOff) as error:
+        raise NotAudio from error
+    delay = 0 if stream.start_time else _UNSTATED_DELAY.get(container.format.name, 0)
+    pieces = _without_first(delay, map(_samples, chain([first], frames)))
+    return Decoded(first.sample_rate, first.layout.nb_channels, pieces)
+
+
+def _frames(container: InputContainer, stream: AudioStream) -> Iterator[AudioFrame]:
+    shape = None
+    try:
+        for frame in container.decode(stream):
+            shape = shape or (frame.sample_rate, frame.layout.nb_channels)
+            if shape != (frame.sample_rate, frame.layout.nb_channels):
+                raise BrokenOff
+            yield frame
+    except av.FFmpegError as error:
+        raise BrokenOff from error
+
+
+def _samples(frame: AudioFrame) -> Frames:
+    raw = frame.to_ndarray()
+    raw = raw.T if frame.format.is_planar else raw.reshape(frame.samples, -1)
+    samples = raw.astype(np.float32)
+    if raw.dtype.kind != "f":
+        samples /= 1 << (frame.format.bits - 1)
+    return samples - 1 if raw.dtype.kind == "u" else samples
+
+
+def _without_first(count: int, pieces: Iterator[Frames]) -> Iterator[Frames]:
+    for piece in pieces:
+        yield piece[count:]
+        count = max(0, count - len(piece))

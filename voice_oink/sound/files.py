@@ -1,0 +1,198 @@
+"""Audio files and pipes of any usual kind, streamed as blocks at the one rate."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import soxr
+
+from voice_oink.block import RATE, Block, Samples
+from voice_oink.errors import OinkError
+from voice_oink.sound.decoded import BrokenOff, Decoded, Frames, NotAudio
+from voice_oink.sound.twins import Twins
+from voice_oink.sound.wav import decode_wav, is_wav
+
+MOST_CHANNELS = 64
+LOWEST_RATE, HIGHEST_RATE = 4_000, 768_000
+LONGEST_CLIP = 600
+"""Seconds, for a file that is read whole. A streamed one may be any length."""
+
+_LOUDEST = 2.0**16
+"""Some programs write 16-bit numbers into float files. Anything larger is damage."""
+
+
+class AudioFile:
+    """An open recording, to be read once."""
+
+    def __init__(self, name: str, decoded: Decoded, twins: Twins) -> None:
+        self.name = name
+        self.channels = decoded.channels
+        self.damage: str | None = None
+        """Once it has been read: a sentence saying where the file broke off, if it did."""
+        self._decoded = decoded
+        self._twins = twins
+
+    def blocks(self) -> Iterator[Block]:
+        start = 0
+        for samples in _resampled(self._pieces(), self._decoded.rate, self.channels):
+            if len(samples):
+                yield Block(start, samples)
+                start += len(samples)
+
+    def _pieces(self) -> Iterator[Frames]:
+        count = 0
+        try:
+            for piece in map(_finite, self._decoded.pieces):
+                self._twins.compare(piece)
+                self._twins.silence(piece)
+                count += len(piece)
+                yield piece
+        except BrokenOff:
+            seconds = count / self._decoded.rate
+            self.damage = f"{self.name} breaks off after {seconds:.1f} s. Only that much was heard."
+            if not count:
+                raise _not_audio(self.name) from None
+
+
+@contextmanager
+def open_audio(path: Path | str, *, keep_twins: bool = False) -> Iterator[AudioFile]:
+    """Open a file, or standard input for "-". Copies of a channel are silenced, unless kept."""
+    name = "Standard input" if str(path) == "-" else str(path)
+    with ExitStack() as closing:
+        file = _open(path, closing)
+        try:
+            yield _begin(name, file, keep_twins, closing)
+        except NotAudio:
+            raise _not_audio(name) from None
+
+
+def read_clip(path: Path | str) -> Samples:
+    """A whole short file in mono: its channels' mean, leaving out copies and silent ones."""
+    pieces = []
+    with open_audio(path) as audio:
+        for block in audio.blocks():
+            if block.end > LONGEST_CLIP * RATE:
+                raise OinkError(f"{path} is over {LONGEST_CLIP // 60} minutes. Give a short clip.")
+            pieces.append(block.samples)
+    whole = np.concatenate([np.zeros((0, audio.channels), np.float32), *pieces])
+    mono: Samples = whole.sum(axis=1) / max(1, int(whole.any(axis=0).sum()))
+    return mono
+
+
+def side_by_side(files: Sequence[AudioFile]) -> Iterator[Block]:
+    """The files as one, their channels in order. Those that end early go on in silence."""
+    sources = [file.blocks() for file in files]
+    waiting = [np.zeros((0, file.channels), np.float32) for file in files]
+    start = 0
+    while True:
+        for index, source in enumerate(sources):
+            if not len(waiting[index]) and (block := next(source, None)):
+                waiting[index] = block.samples
+        count = min((len(samples) for samples in waiting if len(samples)), default=0)
+        if not count:
+            return
+        silence = [np.zeros((count, file.channels), np.float32) for file in files]
+        columns = [s[:count] if len(s) else none for s, none in zip(waiting, silence, strict=True)]
+        yield Block(start, np.hstack(columns))
+        waiting = [samples[count:] for samples in waiting]
+        start += count
+
+
+def _open(path: Path | str, closing: ExitStack) -> IO[bytes]:
+    if str(path) == "-":
+        if sys.stdin is None or sys.stdin.isatty():
+            raise OinkError('"-" means audio through a pipe, and there is none. Name a file.')
+        return sys.stdin.buffer
+    try:
+        return closing.enter_context(Path(path).open("rb"))
+    except FileNotFoundError:
+        raise OinkError(f"There is no file {path}. Check its name.") from None
+    except (OSError, ValueError) as error:
+        why = "it is a folder" if Path(path).is_dir() else getattr(error, "strerror", error)
+        raise OinkError(f"Can't read {path}: {why}. Give an audio file.") from error
+
+
+def _begin(name: str, file: IO[bytes], keep_twins: bool, closing: ExitStack) -> AudioFile:
+    if not file.seekable():
+        head = file.read(12)
+        if is_wav(head):  # Heard as it comes, so its twins are judged by the sound so far.
+            decoded = _within_limits(name, decode_wav(file))
+            return AudioFile(name, decoded, Twins(0 if keep_twins else decoded.channels))
+        file = _spooled(head, file, closing)
+    twins = Twins(0) if keep_twins else _find_twins(name, file)
+    return AudioFile(name, _within_limits(name, _decode(file, closing)), twins)
+
+
+def _spooled(head: bytes, pipe: IO[bytes], closing: ExitStack) -> IO[bytes]:
+    """Compressed formats need to seek: an M4A keeps its index at the end."""
+    copy = closing.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    copy.write(head)
+    shutil.copyfileobj(pipe, copy)
+    return copy
+
+
+def _find_twins(name: str, file: IO[bytes]) -> Twins:
+    """Read ahead until all channels have differed, which real microphones do at once.
+
+    Two players who open with the very same clip are then not taken for one.
+    """
+    with ExitStack() as closing, suppress(BrokenOff):
+        decoded = _within_limits(name, _decode(file, closing))
+        twins = Twins(decoded.channels)
+        while twins and (piece := next(decoded.pieces, None)) is not None:
+            twins.compare(_finite(piece))
+    return twins
+
+
+def _decode(file: IO[bytes], closing: ExitStack) -> Decoded:
+    """Try the decoders from the lightest to the heaviest, importing none before it is needed."""
+    file.seek(0)
+    with suppress(NotAudio):
+        if is_wav(file.read(12)):
+            return decode_wav(file)
+    from voice_oink.sound.sndfile import decode_sndfile
+
+    file.seek(0)
+    with suppress(NotAudio):
+        return decode_sndfile(file, closing)
+    from voice_oink.sound.ffmpeg import decode_ffmpeg
+
+    file.seek(0)
+    return decode_ffmpeg(file, closing)
+
+
+def _within_limits(name: str, decoded: Decoded) -> Decoded:
+    if decoded.channels > MOST_CHANNELS:
+        raise OinkError(
+            f"{name} has {decoded.channels} channels, and the most is {MOST_CHANNELS}. "
+            "Keep only the players' channels."
+        )
+    if not LOWEST_RATE <= decoded.rate <= HIGHEST_RATE:
+        raise OinkError(
+            f"{name} has a sample rate of {decoded.rate} Hz. "
+            f"Convert it to one from {LOWEST_RATE} to {HIGHEST_RATE} Hz."
+        )
+    return decoded
+
+
+def _finite(piece: Frames) -> Frames:
+    """A fresh copy, with silence for any sample that is no number or no sound."""
+    return np.ascontiguousarray(np.where(np.abs(piece) <= _LOUDEST, piece, np.float32(0)))
+
+
+def _resampled(pieces: Iterator[Frames], rate: int, channels: int) -> Iterator[Samples]:
+    if rate == RATE:
+        yield from pieces
+        return
+    resampler = soxr.ResampleStream(rate, RATE, channels)  # It takes out its own delay.
+    yield from map(resampler.resample_chunk, pieces)
+    yield resampler.resample_chunk(np.zeros((0, channels), np.float32), last=True)
+
+
+def _not_audio(name: str) -> OinkError:
+    return OinkError(f"{name} is not audio, or is damaged. Give WAV, FLAC, OGG, MP3, AIFF or M4A.")
