@@ -5,9 +5,17 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from voice_oink.block import Samples
+from voice_oink.heard import Command
+from voice_oink.hearing.vocabulary import SPELLINGS
 
 ONE_SOUND = "one-sound"
 """The label of the sound that stands for whichever call is due."""
+
+LABELS: tuple[str, ...] = (*SPELLINGS, ONE_SOUND, *Command)
+"""Everything that a sound can be enrolled for."""
+
+LONGEST_TAKE = 4.0
+"""Seconds, with the quiet that is kept on each side."""
 
 TAKES_NEEDED = 3
 

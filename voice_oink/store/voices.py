@@ -1,0 +1,108 @@
+"""Enrolled voices, one file a player, at home or in a recording's folder.
+
+A file holds the takes as audio and nothing learnt from them, so that a later release can learn
+from them afresh.
+"""
+
+import base64
+import hashlib
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+
+from voice_oink.block import RATE, Samples
+from voice_oink.errors import OinkError
+from voice_oink.game.rules import check_name, name_key
+from voice_oink.hearing.voices.voice import LABELS, LONGEST_TAKE, TAKES_KEPT, OneSound, Voice
+from voice_oink.store.home import home, load_json, locked, save_json, unwritable
+
+FORMAT = 1
+SAMPLE = np.dtype("<f4")
+
+
+def _refuse(damage: str) -> NoReturn:
+    raise OinkError(f"{damage} Enrol that player again with `oink enroll`.")
+
+
+def load_voice(
+    name: str, folder: Path | None = None, notice: Callable[[str], None] = _refuse
+) -> Voice | None:
+    """This player's voice, under the name as it is spelt here.
+
+    A damaged file is set aside, and is an error unless there is a `notice` to tell.
+    """
+    voice = load_json(_path(name, folder), FORMAT, _parse, notice)
+    return voice and replace(voice, name=name)
+
+
+def load_voices(folder: Path | None = None, notice: Callable[[str], None] = _refuse) -> list[Voice]:
+    """Every voice in the folder, in the order of their names."""
+    found = (load_json(path, FORMAT, _parse, notice) for path in _folder(folder).glob("*.json"))
+    return sorted(filter(None, found), key=lambda voice: name_key(voice.name))
+
+
+def save_voice(voice: Voice, folder: Path | None = None) -> None:
+    check_name(voice.name)
+    takes = {label: [_encode(take) for take in some] for label, some in voice.takes.items()}
+    fields = {"name": voice.name, "one_sound": voice.one_sound, "takes": takes}
+    save_json(_path(voice.name, folder), FORMAT, fields)
+
+
+def change_voice(name: str, change: Callable[[Voice], Voice]) -> Voice:
+    """Change a voice at home, or a new one, without losing what another game has just saved."""
+    check_name(name)
+    with locked(_folder(None) / "all"):
+        voice = change(load_voice(name) or Voice(name))
+        save_voice(voice)
+    return voice
+
+
+def delete_voice(name: str) -> bool:
+    """Remove a player's voice, with any damaged copies. False if there was none."""
+    path = _path(name, None)
+    copies = list(path.parent.glob(f"{path.name}*"))
+    try:
+        for copy in copies:
+            copy.unlink(missing_ok=True)
+    except OSError as error:
+        raise unwritable(path, error) from error
+    return bool(copies)
+
+
+def _folder(folder: Path | None) -> Path:
+    return folder or home() / "voices"
+
+
+def _path(name: str, folder: Path | None) -> Path:
+    # The letters are for whoever looks in the folder. The digest tells names apart on any file
+    # system, and keeps "con" and ".." ordinary.
+    key = name_key(name)
+    letters = re.sub("[^a-z0-9]", "", key)[:20] or "player"
+    digest = hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest()[:12]
+    return _folder(folder) / f"{letters}-{digest}.json"
+
+
+def _encode(take: Samples) -> str:
+    return base64.b64encode(take.astype(SAMPLE).tobytes()).decode()
+
+
+def _decode(text: str) -> Samples:
+    take = np.frombuffer(base64.b64decode(text, validate=True), SAMPLE).astype(np.float32)
+    if not take.any() or len(take) > LONGEST_TAKE * RATE or not np.isfinite(take).all():
+        raise ValueError("one of its takes is not a sound")
+    return take
+
+
+def _parse(fields: dict[str, Any]) -> Voice:
+    name, takes = fields["name"], fields["takes"]
+    if not isinstance(name, str) or not isinstance(takes, dict):
+        raise TypeError('"name" must be text and "takes" an object')
+    for label, some in takes.items():
+        if label not in LABELS or not 0 < len(some) <= TAKES_KEPT:
+            raise ValueError(f"{label[:20]!r} is not a call with 1 to {TAKES_KEPT} takes")
+    decoded = {label: tuple(map(_decode, some)) for label, some in takes.items()}
+    return Voice(name, decoded, OneSound(fields["one_sound"]))

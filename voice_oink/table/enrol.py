@@ -1,0 +1,158 @@
+"""Teaching the game a player's voice, take by take. It needs no screen and opens no device."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+from voice_oink.block import Samples
+from voice_oink.errors import OinkError
+from voice_oink.game.cards import OINK
+from voice_oink.game.rules import check_name
+from voice_oink.heard import Command
+from voice_oink.hearing.vocabulary import PHRASES, SPELLINGS
+from voice_oink.hearing.voices.likeness import clashes, odd_ones
+from voice_oink.hearing.voices.takes import Flaw, is_clipped, trim
+from voice_oink.hearing.voices.voice import LABELS, ONE_SOUND, TAKES_NEEDED, OneSound, Voice
+from voice_oink.store.voices import change_voice, load_voice
+
+__all__ = ["Enrolment", "Feedback", "clashes", "learn"]
+
+CURES = {
+    Flaw.SILENT: "Try it louder, or nearer to the microphone.",
+    Flaw.TOO_LONG: "Keep it to three seconds.",
+    Flaw.CLIPPED: "Move back from the microphone a little.",
+    Flaw.ODD: "Try again. If that is how you make it, make it that way once more.",
+}
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """What became of a take. An `odd` one is held back, and `Enrolment.keep` keeps it."""
+
+    kept: bool
+    text: str
+    odd: bool = False
+
+
+class Enrolment:
+    """Asks for the takes that a player still lacks. Each is saved at once, so it can be resumed."""
+
+    def __init__(self, name: str, labels: Sequence[str] = (OINK,), afresh: bool = False) -> None:
+        check_name(name)
+        self.name = name
+        voice = load_voice(name) or Voice(name)
+        wanted = dict.fromkeys(map(label_named, labels))
+        self._waiting = [label for label in wanted if afresh or not voice.knows(label)]
+        self._takes = {
+            label: () if afresh else voice.takes.get(label, ()) for label in self._waiting
+        }
+        self._whole = {label for label in self._waiting if voice.knows(label)}
+        self._held: Samples | None = None
+
+    @property
+    def done(self) -> bool:
+        return not self._waiting
+
+    @property
+    def label(self) -> str | None:
+        """What is being asked for."""
+        return self._waiting[0] if self._waiting else None
+
+    @property
+    def have(self) -> int:
+        """Takes of it so far."""
+        return len(self._takes[self.label]) if self.label else TAKES_NEEDED
+
+    @property
+    def prompt(self) -> str:
+        if self.label is None:
+            return "That is all. Thank you!"
+        if self.have:
+            return "Once more." if self.have == TAKES_NEEDED - 1 else "And again."
+        if self.label == ONE_SOUND:
+            return "Make your one sound, the way you will in the game."
+        words = PHRASES[Command(self.label)][0] if self.label in PHRASES else self.label
+        return f'Say "{words}" the way you will in the game, or make your own sound for it.'
+
+    def offer(self, sound: Samples | None) -> Feedback:
+        """Judge a recording of one take, and keep it if it is good."""
+        if self.label is None:
+            return Feedback(kept=False, text=self.prompt)
+        take = Flaw.SILENT if sound is None else trim(sound)
+        if isinstance(take, Flaw):
+            return Feedback(kept=False, text=_advice(take))
+        flaw = flaws([*self._takes[self.label], take])[-1]
+        # A player who can't press "keep" insists instead, by doing the same twice running.
+        if flaw and not (self._held is not None and not odd_ones([self._held, take])):
+            self._held = take
+            return Feedback(kept=False, text=_advice(flaw), odd=True)
+        self._add(self.label, take)
+        return Feedback(kept=True, text="Got it.")
+
+    def keep(self) -> None:
+        """Keep the take that was held back, if there is one."""
+        if self.label and self._held is not None:
+            self._add(self.label, self._held)
+
+    def skip(self) -> None:
+        """Go on to the next sound."""
+        self._held = None
+        del self._waiting[:1]
+
+    def _add(self, label: str, take: Samples) -> None:
+        takes = (*self._takes[label], take)
+        # A sound that is being redone stays as it was until all its new takes are in.
+        if len(takes) >= TAKES_NEEDED or label not in self._whole:
+            change_voice(self.name, lambda voice: taught(voice, label, takes))
+        self._takes[label], self._held = takes, None
+        if len(takes) >= TAKES_NEEDED:
+            self.skip()
+
+
+def learn(name: str, label: str, sound: Samples | None) -> bool:
+    """Add one take of something that the player was asked for, unless it is flawed."""
+    take = Flaw.SILENT if sound is None else trim(sound)
+    if isinstance(take, Flaw):
+        return False
+    known = (load_voice(name) or Voice(name)).takes.get(label, ())
+    if flaws([*known, take])[-1]:
+        return False
+    change_voice(name, lambda voice: voice.with_takes(label, (*voice.takes.get(label, ()), take)))
+    return True
+
+
+def taught(voice: Voice, label: str, takes: tuple[Samples, ...]) -> Voice:
+    """The voice with these takes. Whoever has enrolled a one sound means to play with it."""
+    voice = voice.with_takes(label, takes)
+    if label == ONE_SOUND and voice.knows(label):
+        return replace(voice, one_sound=OneSound.ENROLLED)
+    return voice
+
+
+def flaws(takes: Sequence[Samples]) -> list[Flaw | None]:
+    """What is wrong with each of these takes of one sound."""
+    odd = odd_ones(takes)
+    return [
+        Flaw.CLIPPED if is_clipped(take) else Flaw.ODD if index in odd else None
+        for index, take in enumerate(takes)
+    ]
+
+
+def label_named(text: str) -> str:
+    """The call or command that somebody typed, in any of its spellings."""
+    typed = _letters(text)
+    ways = {**SPELLINGS, **PHRASES}
+    for label in LABELS:
+        if typed in map(_letters, (label, *ways.get(label, ()))):
+            return str(label)
+    alike = get_close_matches(typed, LABELS, n=1)
+    guess = f"Did you mean {alike[0]}? " if alike else ""
+    raise OinkError(f"{text[:40]!r} is no call or command. {guess}There are: {', '.join(LABELS)}.")
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _advice(flaw: Flaw) -> str:
+    return f"That take {flaw}. {CURES[flaw]}"
