@@ -1,0 +1,38 @@
+"""The small interface behind which a speech recogniser names one sound."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from voice_oink.block import Samples
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to read a sound as words. Scores are log-likelihoods, comparable within a sound."""
+
+    text: str
+    score: float
+
+
+Decoder = Callable[[Samples], list[Reading]]
+"""Gives a sound's readings, the likeliest first."""
+
+
+class Recogniser(Protocol):
+    def knows(self, word: str) -> bool: ...
+
+    def decoder(self, wanted: Sequence[str], decoys: Sequence[str]) -> Decoder:
+        """A decoder that leans to the wanted phrases, and has the decoys for all else."""
+
+
+def load_recogniser(model: Path | None) -> Recogniser:
+    """Vosk with the model in this folder, or without one PocketSphinx with its own."""
+    if model is None:
+        from voice_oink.hearing.sphinx_recogniser import SphinxRecogniser
+
+        return SphinxRecogniser()
+    from voice_oink.hearing.vosk_recogniser import VoskRecogniser
+
+    return VoskRecogniser(model)

@@ -1,0 +1,46 @@
+"""Audio as short overlapping spectra, and back."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from voice_oink.block import Samples
+
+CHUNK = 512
+"""Samples taken in at each step (32 ms), and in each spectrum: enough to part a voice's harmonics."""
+HOP = 128
+"""Samples between spectra (8 ms)."""
+BINS = CHUNK // 2 + 1
+SILENCE = 1e-11
+"""A bin's power far below that of the last bit of 16-bit audio, to keep ratios finite."""
+
+Spectra = NDArray[np.complex64]
+"""Shaped (frames, channels, bins)."""
+Power = NDArray[np.float32]
+
+# NumPy stays in single precision only with norm="ortho", whose scaling the windows undo.
+_HANN = np.hanning(CHUNK + 1)[:-1]
+_WINDOW_IN = (_HANN * np.sqrt(CHUNK)).astype(np.float32)
+_WINDOW_OUT = (_HANN / np.sqrt(CHUNK)).astype(np.float32)
+_OVERLAP_GAIN = 1.5  # The sum of four overlapping squared Hann windows.
+
+
+def spectra_of(samples: Samples) -> Spectra:
+    """The spectra of (channels, samples) audio. Frame `i` starts at sample `i * HOP`."""
+    frames = sliding_window_view(samples, CHUNK, axis=1)[:, ::HOP].transpose(1, 0, 2)
+    return np.fft.rfft(frames * _WINDOW_IN, norm="ortho").astype(np.complex64, copy=False)
+
+
+def power_of(spectra: Spectra) -> Power:
+    power: Power = np.square(np.abs(spectra))
+    return power
+
+
+def samples_of(spectra: Spectra) -> Samples:
+    """One channel's (frames, bins) spectra as audio, which fades in and out over `CHUNK - HOP`."""
+    overlaps = CHUNK // HOP
+    frames = (np.fft.irfft(spectra, norm="ortho") * _WINDOW_OUT).reshape(-1, overlaps, HOP)
+    hops = np.zeros((len(spectra) + overlaps - 1, HOP), np.float32)
+    for part in range(overlaps):
+        hops[part : part + len(spectra)] += frames[:, part]
+    return hops.ravel() / np.float32(_OVERLAP_GAIN)

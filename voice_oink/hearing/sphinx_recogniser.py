@@ -1,0 +1,40 @@
+"""PocketSphinx, whose model comes inside its package, for when Vosk's can't be had."""
+
+from collections.abc import Sequence
+
+import pocketsphinx
+
+from voice_oink.block import RATE, Samples
+from voice_oink.hearing.recogniser import Decoder, Reading
+
+_DECOY_CHANCE = 1e-3
+
+
+class SphinxRecogniser:
+    def __init__(self) -> None:
+        self._decoder = pocketsphinx.Decoder(samprate=RATE, lm=None, loglevel="FATAL")
+
+    def knows(self, word: str) -> bool:
+        return self._decoder.lookup_word(word) is not None
+
+    def decoder(self, wanted: Sequence[str], decoys: Sequence[str]) -> Decoder:
+        name = " | ".join(wanted)
+        steps: list[tuple[int, int, float, str]] = []
+        for phrase in [*wanted, *decoys]:
+            state, words = 0, phrase.split()
+            for count, word in enumerate(words, 1):
+                after = 1 if count == len(words) else len(steps) + 2
+                steps.append((state, after, 1.0 if phrase in wanted else _DECOY_CHANCE, word))
+                state = after
+        self._decoder.add_fsg(name, self._decoder.create_fsg(name, 0, 1, steps))
+
+        def decode(sound: Samples) -> list[Reading]:
+            self._decoder.activate_search(name)
+            self._decoder.reinit_feat()  # Forget the last sound's noise and cepstral mean.
+            self._decoder.start_utt()
+            self._decoder.process_raw((sound * 32767).astype("<i2").tobytes(), full_utt=True)
+            self._decoder.end_utt()
+            best = self._decoder.hyp()
+            return [Reading(best.hypstr, 0.0)] if best else []
+
+        return decode

@@ -1,0 +1,55 @@
+"""Vosk, given one sound at a time."""
+
+import contextlib
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import vosk
+
+from voice_oink.block import RATE, Samples
+from voice_oink.errors import OinkError
+from voice_oink.hearing.recogniser import Decoder, Reading
+
+_WANTED_WEIGHT = 60  # Repeating a phrase in a grammar is the only way to weigh it.
+_ALTERNATIVES = 8
+# Under a decimal-comma locale Vosk writes 12,5 for 12.5, so its results are not always JSON.
+_READING = re.compile(r'"confidence"\s*:\s*(-?\d+)(?:[.,](\d+))?.*?"text"\s*:\s*"([^"]*)"', re.S)
+
+
+class VoskRecogniser:
+    def __init__(self, folder: Path) -> None:
+        vosk.SetLogLevel(-2)
+        try:
+            # On Windows Vosk can't open a path with non-ASCII letters, but it can open ".".
+            with contextlib.chdir(folder):
+                self._model = vosk.Model(".")
+        except Exception as error:  # Vosk raises a bare Exception.
+            raise OinkError(
+                f"The speech model in {folder} can't be loaded. "
+                "Install it again with `oink model install`, or point OINK_MODEL at a whole one."
+            ) from error
+
+    def knows(self, word: str) -> bool:
+        return bool(self._model.vosk_model_find_word(word) >= 0)
+
+    def decoder(self, wanted: Sequence[str], decoys: Sequence[str]) -> Decoder:
+        phrases = [*wanted] * _WANTED_WEIGHT + [*decoys, "[unk]"]
+        grammar = json.dumps(phrases, ensure_ascii=False)
+
+        def decode(sound: Samples) -> list[Reading]:
+            # A recogniser that is used again adapts to what it heard, and grows.
+            recogniser = vosk.KaldiRecognizer(self._model, RATE, grammar)
+            recogniser.SetMaxAlternatives(_ALTERNATIVES)
+            recogniser.AcceptWaveform((sound * 32767).astype("<i2").tobytes())
+            return readings_in(recogniser.FinalResult())
+
+        return decode
+
+
+def readings_in(result: str) -> list[Reading]:
+    return [
+        Reading(text.strip(), float(f"{whole}.{fraction or 0}"))
+        for whole, fraction, text in _READING.findall(result)
+    ]
