@@ -13,6 +13,7 @@ _DECOY_CHANCE = 1e-3
 class SphinxRecogniser:
     def __init__(self) -> None:
         self._decoder = pocketsphinx.Decoder(samprate=RATE, lm=None, loglevel="FATAL")
+        self._decoder.add_word("oink", "OY NG K")
 
     def knows(self, word: str) -> bool:
         return self._decoder.lookup_word(word) is not None
