@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from voice_oink.game.rules import Penalty, Speed
+from voice_oink.game.events import SLAP, SWITCH
+from voice_oink.game.rules import Penalty, Rules, Speed
+from voice_oink.game.rules import Player as Seated
 from voice_oink.hearing.voices.voice import OneSound
 
 
@@ -33,6 +35,19 @@ class Player:
     def listened_to(self) -> bool:
         return self.bot is None and self.channel is not None
 
+    @property
+    def keys(self) -> list[tuple[str, str]]:
+        """Each of their keys, and what it stands for in the game."""
+        meanings = {**self.call_keys, SLAP: self.slap_key, SWITCH: self.switch_key}
+        return [(key, meaning) for meaning, key in meanings.items() if key]
+
+    def seated(self, column: int | None) -> Seated:
+        """The player as the game knows them, whose microphone is this column of the audio."""
+        slap = bool(self.slap_key)
+        return Seated(
+            self.name, column, self.team, self.bot, slap, self.penalty, self.handicap
+        )
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -59,3 +74,15 @@ class Settings:
     """The practice round comes first. It is turned off once it has been played."""
     scan_seconds: float = 2.0
     """How long the spoken menu waits on each command."""
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(
+            penalty=self.penalty,
+            donkey=self.donkey,
+            sums=self.sums,
+            pace=self.pace,
+            clock=self.clock,
+            turns=self.turns,
+            auto_handicap=self.auto_handicap,
+        )
