@@ -1,0 +1,140 @@
+"""Sounds and key presses, lined up by onset whatever order they arrive in."""
+
+import sys
+from bisect import insort
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from voice_oink.game.events import SLAP, SWITCH, Excuse, Press, ms
+from voice_oink.game.rules import Player
+from voice_oink.heard import Began, Candidate, Certainty, Reason, Utterance
+
+NEVER = sys.maxsize
+DEAD_HEAT = 15
+"""Milliseconds within which right calls share the stack."""
+
+# Hand and mouth go together, so a slapper's voice may start a little before the key is down.
+VOICE_BEFORE_SLAP = 400
+# Long enough to find a word, and too short to slap first and look at the cards afterwards.
+VOICE_AFTER_SLAP = 1500
+
+
+@dataclass(frozen=True)
+class Call:
+    """A sound or a press, as the referee sees it. Times are milliseconds."""
+
+    onset: int
+    channel: int | None
+    player: str | None
+    """Whose key it was, or whose voice it seemed to be."""
+    candidates: tuple[Candidate, ...] = ()
+    """`SWITCH` among them stands for whichever call is due, and `SLAP` for a call to come."""
+    pressed: bool = False
+    excuse: Reason | Excuse | None = None
+    """Set when it can't count, whatever the cards."""
+
+    @property
+    def word(self) -> str | None:
+        return self.candidates[0].call if self.candidates else None
+
+    @property
+    def sure(self) -> bool:
+        return bool(self.candidates) and self.candidates[0].certainty is Certainty.SURE
+
+    def answers(self, due: str | None) -> bool:
+        """Whether it may have been this call, however faintly."""
+        return due is not None and any(c.call in (due, SWITCH, SLAP) for c in self.candidates)
+
+
+class Line:
+    """Holds each call back until no earlier one can turn up."""
+
+    def __init__(self, players: Sequence[Player]) -> None:
+        self._players = {player.name: player for player in players}
+        self._channels = {player.channel for player in players}
+        self._slap_channels = {player.channel for player in players if player.slap}
+        self._settled = 0
+        self._sounding: dict[int, Began] = {}
+        self._calls: list[Call] = []
+        self._last_answered: Call | None = None
+
+    def began(self, began: Began) -> None:
+        if began.channel in self._channels:
+            self._sounding[began.number] = began
+
+    def uttered(self, utterance: Utterance) -> None:
+        self._sounding.pop(utterance.number, None)
+        candidates = utterance.candidates
+        if utterance.one_sound:
+            candidates = (Candidate(SWITCH, utterance.one_sound), *candidates)
+        call = Call(ms(utterance.onset), utterance.channel, utterance.voice, candidates)
+        insort(self._calls, replace(call, excuse=self._excuse(utterance)), key=_place)
+
+    def pressed(self, press: Press) -> None:
+        channel = self._players[press.player].channel if press.key == SLAP else None
+        sure = (Candidate(press.key, Certainty.SURE),)
+        insort(self._calls, Call(ms(press.at), channel, press.player, sure, True), key=_place)
+
+    def settle(self, onset: int) -> None:
+        """Every sound with an earlier onset has begun."""
+        self._settled = max(self._settled, onset)
+
+    def finish(self) -> None:
+        """Nothing more will arrive."""
+        self._settled = NEVER
+        self._sounding.clear()
+
+    def reach(self) -> int:
+        """Every call with an earlier onset has been taken."""
+        call = self.first()
+        return _place(call)[0] if call else self._horizon()
+
+    def first(self) -> Call | None:
+        """The earliest call, once that is certain."""
+        ready = self._calls and _place(self._calls[0])[0] < self._horizon()
+        return self._calls[0] if ready else None
+
+    def take(self) -> None:
+        del self._calls[0]
+
+    def answer(self, slap: Call, clear: Callable[[Call], bool]) -> Call | None:
+        """The slap with the words of the first `clear` call that goes with it.
+
+        None means that it's too soon to say.
+        """
+        last = self._last_answered
+        if last and last.channel == slap.channel and slap.onset - last.onset <= DEAD_HEAT:
+            return replace(slap, candidates=last.candidates)
+        lapses = slap.onset + VOICE_AFTER_SLAP
+        voices = (c for c in self._calls if c.channel == slap.channel and not c.pressed)
+        voice = next((c for c in voices if c.onset <= lapses and clear(c)), None)
+        if self._horizon(slap.channel) <= (voice.onset if voice else lapses):
+            return None
+        if not voice:
+            return replace(slap, excuse=Excuse.NO_CALL)
+        self._calls.remove(voice)
+        self._last_answered = replace(slap, candidates=voice.candidates)
+        return self._last_answered
+
+    def _horizon(self, channel: int | None = None) -> int:
+        """Every call with an earlier onset has arrived."""
+        sounding = (b for b in self._sounding.values() if channel in (None, b.channel))
+        return min([self._settled, *(ms(began.onset) for began in sounding)])
+
+    def _excuse(self, utterance: Utterance) -> Reason | Excuse | None:
+        if utterance.command:
+            return Excuse.COMMAND
+        if not utterance.candidates and not utterance.one_sound:
+            return utterance.reason or Reason.NOT_UNDERSTOOD
+        if utterance.channel not in self._channels:
+            return Excuse.NO_PLAYER
+        speaker = self._players.get(utterance.voice or "")
+        if utterance.channel in self._slap_channels and (not speaker or speaker.slap):
+            return Excuse.NO_SLAP
+        return None
+
+
+def _place(call: Call) -> tuple[int, bool, str, int]:
+    """A voice that needs a slap stands back, so that a slap just after it can still claim it."""
+    wait = VOICE_BEFORE_SLAP if call.excuse is Excuse.NO_SLAP else 0
+    return call.onset + wait, not call.pressed, call.player or "", call.channel or 0

@@ -1,0 +1,158 @@
+"""The race for one card: which calls count, and which of them came first."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from voice_oink.game.calls import DEAD_HEAT, NEVER, Call
+from voice_oink.game.cards import Due
+from voice_oink.game.events import Excuse, PhotoFinish, Place, Reveal, ms
+from voice_oink.game.rules import Player
+from voice_oink.heard import Reason
+
+TOO_EARLY = 200
+"""Milliseconds in which nobody can have reacted to a card."""
+CARD_BEFORE = 600
+"""Milliseconds in which a call may still have been meant for the card before."""
+
+
+@dataclass
+class Window:
+    """When a card is open, in milliseconds."""
+
+    reveal: Reveal
+    closes: int = NEVER
+
+    @property
+    def opens(self) -> int:
+        return ms(self.reveal.at)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A call that counts as somebody's first on the card."""
+
+    player: str | None
+    channel: int | None
+    word: str
+    right: bool
+    onset: int
+    counts: int
+    """The onset, or the end of the handicap that holds a right call back."""
+
+    @property
+    def held(self) -> bool:
+        return self.counts > self.onset
+
+
+class Contest:
+    """Takes one card's calls in order of onset."""
+
+    def __init__(
+        self, window: Window, due: Due | None, was_due: str | None, handicaps: Mapping[str, float]
+    ) -> None:
+        self.window = window
+        self.due = due
+        self.out = set(window.reveal.sitting_out)
+        self.settled = False
+        self.winners: list[Entry] = []
+        self._call_due = due.call if due else None
+        self._was_due = was_due
+        self._handicaps = {name: ms(seconds) for name, seconds in handicaps.items()}
+        self._entries: list[Entry] = []
+
+    def clear(self, call: Call) -> bool:
+        """Doubt may win, but it never punishes."""
+        return call.answers(self._call_due) or call.sure
+
+    def excuse(self, call: Call, suspects: Sequence[Player]) -> Reason | Excuse | None:
+        """Why a call is nobody's first on this card, if it isn't."""
+        age = call.onset - self.window.opens
+        right = call.answers(self._call_due)
+        if age < TOO_EARLY:
+            return Excuse.TOO_EARLY
+        if all(player.name in self.out for player in suspects):
+            return Excuse.SITTING_OUT
+        if not any(self.may_call(player, right=right) for player in suspects):
+            return Excuse.SECOND_CALL
+        if right:
+            return None
+        if age < CARD_BEFORE + max(self._handicaps.values()) and call.answers(self._was_due):
+            return Excuse.CARD_BEFORE
+        if not call.sure:
+            return Reason.NOT_UNDERSTOOD
+        return Excuse.UNKNOWN_VOICE if len(suspects) > 1 else None
+
+    def may_call(self, player: Player, *, right: bool = True) -> bool:
+        """A team's wrong call leaves its other voices free to make the right one."""
+        made = [entry for entry in self._entries if entry.player == player.name]
+        if player.team and right:
+            made = [entry for entry in made if entry.right]
+        return not made and player.name not in self.out
+
+    def too_late(self, call: Call) -> bool:
+        """Whether a call that has no other excuse comes after the race was run."""
+        beaten = any(entry.right and entry.onset < call.onset for entry in self._entries)
+        return self.settled or (beaten and not call.answers(self._call_due))
+
+    def enter(self, call: Call, suspects: Sequence[Player]) -> Entry:
+        right = call.answers(self._call_due)
+        held_until = self.window.opens + min(self._handicaps[player.name] for player in suspects)
+        entry = Entry(
+            player=suspects[0].name if len(suspects) == 1 else None,
+            channel=call.channel,
+            word=(self._call_due if right else call.word) or "",
+            right=right,
+            onset=call.onset,
+            counts=max(call.onset, held_until) if right else call.onset,
+        )
+        self._entries.append(entry)
+        return entry
+
+    def forgive(self, player: str) -> None:
+        """Give a player their first call back."""
+        self._entries = [e for e in self._entries if e.right or e.player != player]
+
+    def settles(self) -> int:
+        """The first onset at which a call could no longer win or tie."""
+        limits = (entry.counts + DEAD_HEAT + 1 for entry in self._entries if entry.right)
+        return min([self.window.closes, *limits])
+
+    def settle(self) -> None:
+        self.settled = True
+        right = [entry for entry in self._in_order() if entry.right]
+        level = [entry for entry in right if entry.counts - right[0].counts <= DEAD_HEAT]
+        self.winners = [e for e in level if not any(_outrun(e, other) for other in level)]
+
+    def photo_finish(self) -> PhotoFinish | None:
+        if not self.winners or not self.due:
+            return None
+        line = self.winners[0].counts
+        places = tuple(
+            Place(e.player, e.word, e.right, self.time(e), e.counts - line, e.held)
+            for e in self._in_order()
+        )
+        beaten = [entry for entry in self._in_order() if entry.right and entry not in self.winners]
+        margin = _margin(self.winners[0], beaten[0]) if beaten else None
+        return PhotoFinish(self.due.call, self.due.why, places, margin)
+
+    def time(self, entry: Entry) -> float:
+        """Seconds from the card to a call."""
+        return (entry.onset - self.window.opens) / 1000
+
+    def _in_order(self) -> list[Entry]:
+        return sorted(self._entries, key=lambda entry: (entry.counts, entry.onset))
+
+
+def _held_together(one: Entry, other: Entry) -> bool:
+    return one.held and other.held and one.counts == other.counts
+
+
+def _outrun(entry: Entry, other: Entry) -> bool:
+    """Calls held to the same moment are ordered by onset."""
+    return _held_together(entry, other) and entry.onset - other.onset > DEAD_HEAT
+
+
+def _margin(winner: Entry, second: Entry) -> int:
+    if _held_together(winner, second):
+        return second.onset - winner.onset
+    return second.counts - winner.counts

@@ -1,0 +1,254 @@
+"""A dealt game: it turns up cards on time and plays the bots, by giving the referee cues."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from voice_oink.game import bots
+from voice_oink.game.calls import NEVER
+from voice_oink.game.cards import Card
+from voice_oink.game.contest import Contest
+from voice_oink.game.dealer import Dealer
+from voice_oink.game.events import (
+    Closed,
+    Corrected,
+    Cue,
+    Event,
+    Mistake,
+    Over,
+    Paced,
+    Paused,
+    Press,
+    Resumed,
+    Reveal,
+    Tie,
+    Unclaimed,
+    Verdict,
+    Won,
+    ms,
+)
+from voice_oink.game.referee import Referee
+from voice_oink.game.rules import LONGEST_PACE, Player, Rules
+from voice_oink.game.scoreboard import names
+from voice_oink.heard import Heard, Progress
+
+VERDICT = 2000
+"""Milliseconds that a verdict stays up."""
+AFTER_PAUSE = 1000
+"""The least time between going on and the next card."""
+PACE_STEP = 0.5
+FASTEST_BY_COMMAND = 1.0
+# Without a clock, bots wait for "next" and then take what the people passed over, this much faster.
+BOTS_HURRY = 10
+BOTS_TIME = 400
+
+
+@dataclass(frozen=True)
+class SeatView:
+    name: str
+    score: int
+    pile: int
+    sitting_out: bool
+    waiting: bool
+    """With turns, it isn't their round."""
+    handicap: float
+
+
+@dataclass(frozen=True)
+class View:
+    """All that a screen needs to draw the game as it stands."""
+
+    seats: tuple[SeatView, ...]
+    top: Card | None
+    under: Card | None
+    """The last two cards. They stay in view during the verdict that took them."""
+    stack: int
+    turn: str | None
+    """Who turns up next."""
+    pace: float
+    paused: bool
+    over: bool
+    last_verdict: Verdict | None
+    """What `undo` or `reassign` would change."""
+
+
+class Game:
+    """Its only clock is the `Progress` that it hears. Each method returns what happened."""
+
+    def __init__(
+        self, players: Sequence[Player], rules: Rules, deck: Sequence[Card], seed: int
+    ) -> None:
+        self._referee = Referee(players, rules)
+        self._dealer = Dealer([player.name for player in players], deck)
+        self._players = tuple(players)
+        self._rules = rules
+        self._seed = seed
+        self._started = False
+        self._paused_at: int | None = None
+        self._deadline = NEVER
+        self._not_before = 0
+        self._plans: list[tuple[int, str, str]] = []
+        """What the bots will call on the open card: when, who and what."""
+
+    def hear(self, heard: Heard) -> list[Event]:
+        if not isinstance(heard, Progress):
+            return self._referee.hear(heard)
+        events = self._referee.cue(self._timely(ms(heard.now))) + self._referee.hear(heard)
+        return self._follow(events)
+
+    def start(self) -> list[Event]:
+        self._started = True
+        return self._follow([])
+
+    def press(self, player: str, key: str, at: float | None = None) -> list[Event]:
+        """A key counts from now at the earliest: it can't reach back into what was judged."""
+        return self._cue(Press(max(self._referee.now, ms(at or 0)) / 1000, player, key))
+
+    def pause(self) -> list[Event]:
+        if self._paused_at is not None or self._referee.over:
+            return []
+        self._paused_at = self._referee.now
+        return self._cue(Paused(self._seconds))
+
+    def resume(self) -> list[Event]:
+        """The open card gets the time that it had left."""
+        if self._paused_at is None:
+            return []
+        now = self._referee.now
+        lost, self._paused_at = now - self._paused_at, None
+        self._plans = [(at + lost, name, call) for at, name, call in self._plans]
+        if self._deadline != NEVER:
+            self._deadline = max(self._deadline + lost, now + AFTER_PAUSE)
+        self._not_before = max(self._not_before, now + AFTER_PAUSE)
+        return self._cue(Resumed(self._seconds))
+
+    def next_card(self) -> list[Event]:
+        """Where no clock runs, end the open card."""
+        contest, now = self._referee.contest, self._referee.now
+        if contest and self._unhurried(contest) and self._paused_at is None:
+            plans = self._plan(contest)
+            self._plans = [(now + wait // BOTS_HURRY, name, call) for wait, name, call in plans]
+            self._deadline = now + (BOTS_TIME if any(p.bot for p in self._players) else 1)
+        return []
+
+    def slower(self) -> list[Event]:
+        return self._cue(Paced(self._seconds, min(LONGEST_PACE, self._pace + PACE_STEP)))
+
+    def faster(self) -> list[Event]:
+        pace = max(min(FASTEST_BY_COMMAND, self._pace), round(self._pace - PACE_STEP, 3))
+        return self._cue(Paced(self._seconds, pace))
+
+    def undo(self) -> list[Event]:
+        return self._cue(Corrected(self._seconds))
+
+    def reassign(self, player: str) -> list[Event]:
+        known = any(seat.name == player for seat in self._players)
+        return self._cue(Corrected(self._seconds, player)) if known else []
+
+    def stop(self) -> list[Event]:
+        return self._cue(Over(at=self._seconds))
+
+    def hold(self, seconds: float) -> None:
+        """Keep the next card, or the result, back for at least this long."""
+        self._not_before = max(self._not_before, self._referee.now + ms(seconds))
+
+    def view(self) -> View:
+        board, contest = self._referee.board, self._referee.contest
+        reveal = contest.window.reveal if contest else None
+        out = contest.out if contest else set()
+        piles, waiting, handicaps = self._dealer.piles, board.waiting, board.handicaps
+        return View(
+            seats=tuple(
+                SeatView(
+                    name, score, len(piles[name]), name in out, name in waiting, handicaps[name]
+                )
+                for name, score in board.scores.items()
+            ),
+            top=reveal.card if reveal else None,
+            under=reveal.under if reveal else None,
+            stack=board.standing.stack,
+            turn=None if self._referee.over else self._whose_turn(),
+            pace=self._pace,
+            paused=self._paused_at is not None,
+            over=self._referee.over,
+            last_verdict=board.last.verdict if board.last else None,
+        )
+
+    @property
+    def _seconds(self) -> float:
+        return self._referee.now / 1000
+
+    @property
+    def _pace(self) -> float:
+        return self._referee.board.pace
+
+    def _cue(self, cue: Cue) -> list[Event]:
+        return self._follow(self._referee.cue([cue]))
+
+    def _timely(self, now: int) -> list[Cue]:
+        """The bots' calls and the card's deadline, as the clock passes them."""
+        if self._paused_at is not None:
+            return []
+        cues: list[Cue] = []
+        while self._plans and self._plans[0][0] <= min(now, self._deadline - 1):
+            at, name, call = self._plans.pop(0)
+            cues.append(Press(at / 1000, name, call))
+        if self._deadline <= now:
+            cues.append(Closed(self._deadline / 1000))
+            self._deadline, self._plans = NEVER, []
+        return cues
+
+    def _follow(self, events: list[Event]) -> list[Event]:
+        """Let a verdict stay up, and move on once the card is settled and its time is over."""
+        contest, now = self._referee.contest, self._referee.now
+        if any(isinstance(event, Won | Tie | Unclaimed | Corrected) for event in events):
+            self.hold(VERDICT / 1000)
+        if contest and contest.settled:
+            self._deadline = NEVER
+        elif contest and self._unhurried(contest) and not self._anyone_may_call(contest):
+            self.next_card()
+            self.hold(VERDICT / 1000)
+        ready = self._started and self._paused_at is None and now >= self._not_before
+        if ready and not self._referee.over and (not contest or contest.settled):
+            return events + self._move_on()
+        return events
+
+    def _move_on(self) -> list[Event]:
+        name, now = self._whose_turn(), self._referee.now
+        self._plans = []
+        if not name:
+            return self._referee.cue([Over(at=self._seconds)])
+        events = self._referee.cue([Reveal(self._seconds, self._dealer.turn_up(name), name)])
+        if self._rules.clock and self._referee.contest:
+            self._deadline = now + ms(self._pace)
+            plans = self._plan(self._referee.contest)
+            self._plans = [(now + wait, name, call) for wait, name, call in plans]
+        return events
+
+    def _whose_turn(self) -> str | None:
+        board = self._referee.board
+        last = board.last
+        if not last or last.card != board.cards or isinstance(last.verdict, Mistake):
+            return self._dealer.whose_turn(())
+        return self._dealer.whose_turn(names(last.verdict))
+
+    def _plan(self, contest: Contest) -> list[tuple[int, str, str]]:
+        """Each bot's luck is its own and the card's, so no other player's play can change it."""
+        plans = []
+        for player in self._players:
+            if player.bot and player.name not in contest.out:
+                chance = Random(f"{self._seed} {self._referee.board.cards} {player.name}")
+                plan = bots.react(bots.HABITS[player.bot], contest.due, self._rules.calls, chance)
+                if plan:
+                    plans.append((ms(plan[0]), player.name, plan[1]))
+        return sorted(plans)
+
+    def _unhurried(self, contest: Contest) -> bool:
+        """Whether the card is open, with no end in sight."""
+        return not contest.settled and NEVER == self._deadline == contest.window.closes
+
+    def _anyone_may_call(self, contest: Contest) -> bool:
+        waiting = contest.window.reveal.waiting
+        return any(
+            contest.may_call(p) for p in self._players if not p.bot and p.name not in waiting
+        )

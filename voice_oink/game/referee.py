@@ -1,0 +1,254 @@
+"""The referee: cues and what was heard go in, events come out. Live games and replays share it."""
+
+from bisect import insort
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import median
+
+from voice_oink.game import callers
+from voice_oink.game.calls import NEVER, Call, Line
+from voice_oink.game.contest import Contest, Window
+from voice_oink.game.events import (
+    SLAP,
+    BackIn,
+    Closed,
+    Corrected,
+    Cue,
+    Event,
+    Excuse,
+    Handicaps,
+    Ignored,
+    Mistake,
+    Over,
+    Paced,
+    Paused,
+    Press,
+    Resumed,
+    Reveal,
+    Tie,
+    Times,
+    Unclaimed,
+    Won,
+    ms,
+)
+from voice_oink.game.rules import Player, Rules, check_players
+from voice_oink.game.scoreboard import Scoreboard
+from voice_oink.game.standing import Standing
+from voice_oink.heard import Began, Heard, Progress, Reason, Utterance
+
+
+class Referee:
+    """Judges on each `Progress`, and at no other time.
+
+    A cue takes effect when the clock reaches it, however early it was given. So a replay that
+    gives all its cues at the start gets the events of the live game that gave them one by one.
+    """
+
+    def __init__(
+        self, players: Sequence[Player], rules: Rules, start: Standing | None = None
+    ) -> None:
+        check_players(players)
+        self.now = 0
+        """Milliseconds."""
+        self.over = False
+        self.board = Scoreboard(players, rules, start or Standing())
+        self.contest: Contest | None = None
+        self._players = tuple(players)
+        self._line = Line(players)
+        self._cues: deque[Cue] = deque()
+        self._coming: deque[Window] = deque()
+        self._before: Contest | None = None
+        self._pauses: list[range] = []
+        self._times: dict[str, list[float]] = {}
+
+    def cue(self, cues: Iterable[Cue]) -> list[Event]:
+        """Take note of what the table did, or will do."""
+        for cue in cues:
+            insort(self._cues, cue, key=_time)
+        return list(self._present())
+
+    def hear(self, heard: Heard) -> list[Event]:
+        if isinstance(heard, Progress):
+            return list(self._tick(heard))
+        if isinstance(heard, Began) and not self.over:
+            self._line.began(heard)
+        elif isinstance(heard, Utterance) and not self.over:
+            self._line.uttered(heard)
+        return []
+
+    def finish(self) -> list[Event]:
+        """The audio has ended, and with it the last card and the game."""
+        if self.over:
+            return []
+        self._line.finish()
+        return [*self._judge(), self._result(None)]
+
+    def _tick(self, progress: Progress) -> Iterator[Event]:
+        self.now = ms(progress.now)
+        while self._cues and _time(self._cues[0]) < self.now:
+            yield from self._apply(self._cues.popleft())
+        self._line.settle(min(self.now, ms(progress.settled)))
+        yield from self._judge()
+        yield from self._present()
+
+    def _present(self) -> Iterator[Event]:
+        """A cue for this very moment was given live after this moment's verdicts."""
+        while self._cues and _time(self._cues[0]) <= self.now:
+            yield from self._apply(self._cues.popleft())
+            yield from self._judge()
+
+    def _apply(self, cue: Cue) -> Iterator[Event]:
+        if isinstance(cue, Corrected):
+            yield from self._correct(cue)
+        elif isinstance(cue, Over) and not self.over:
+            yield self._result(cue.at)
+        elif isinstance(cue, Reveal) and not self.over:
+            self._close(_time(cue))
+            self._coming.append(Window(cue))
+        elif not self.over:
+            self._note(cue)
+            yield cue
+
+    def _note(self, cue: Cue) -> None:
+        paused = bool(self._pauses) and self._pauses[-1].stop == NEVER
+        match cue:
+            case Closed():
+                self._close(_time(cue))
+            case Press():
+                self._line.pressed(cue)
+            case Paced():
+                self.board.pace = cue.pace
+            case Paused() if not paused:
+                self._pauses.append(range(_time(cue), NEVER))
+            case Resumed() if paused:
+                self._pauses[-1] = range(self._pauses[-1].start, _time(cue))
+
+    def _close(self, at: int) -> None:
+        window = self._coming[-1] if self._coming else self.contest and self.contest.window
+        if window:
+            window.closes = min(window.closes, at)
+
+    def _judge(self) -> Iterator[Event]:
+        """Go forward through calls, verdicts and cards in order, as far as all is known."""
+        while not self.over:
+            call, contest = self._line.first(), self.contest
+            undecided = contest is not None and not contest.settled
+            if contest and undecided and self._line.reach() >= contest.settles():
+                yield from self._settle(contest)
+            elif (
+                self._coming and not undecided and not (call and call.onset < self._coming[0].opens)
+            ):
+                yield from self._open(self._coming.popleft())
+            elif call and (events := self._weigh(call)) is not None:
+                self._line.take()
+                yield from events
+            else:
+                return
+
+    def _open(self, window: Window) -> Iterator[Event]:
+        was_due = self.board.standing.was_due
+        window.reveal, due = self.board.turn_up(window.reveal)
+        self._before = self.contest
+        self.contest = Contest(window, due, was_due, self.board.handicaps)
+        back = self._before.out - self.contest.out if self._before else set()
+        yield from (BackIn(player.name) for player in self._players if player.name in back)
+        yield window.reveal
+
+    def _weigh(self, call: Call) -> list[Event] | None:
+        """What one call comes to. None means that a slap is still waiting for its voice."""
+        contest = self._contest_at(call.onset)
+        waiting = contest.window.reveal.waiting if contest else self.board.waiting
+        suspects = callers.suspects(call, [p for p in self._players if p.name not in waiting])
+        excuse = call.excuse or self._excuse(call, contest, suspects)
+        if contest and not excuse and call.word == SLAP and contest.due and not contest.settled:
+            answered = self._line.answer(call, contest.clear)
+            if not answered:
+                return None
+            call, excuse = answered, answered.excuse or contest.excuse(answered, suspects)
+        if excuse or not contest:
+            return [_ignored(call, suspects, excuse or Excuse.NO_CARD)]
+        return list(self._enter(call, contest, suspects))
+
+    def _contest_at(self, onset: int) -> Contest | None:
+        recent = (contest for contest in (self.contest, self._before) if contest)
+        return next((c for c in recent if c.window.opens <= onset < c.window.closes), None)
+
+    def _excuse(
+        self, call: Call, contest: Contest | None, suspects: Sequence[Player]
+    ) -> Reason | Excuse | None:
+        if any(call.onset in pause for pause in self._pauses):
+            return Excuse.PAUSED
+        if not suspects:
+            return Excuse.NOT_THEIR_ROUND
+        return contest.excuse(call, suspects) if contest else None
+
+    def _enter(self, call: Call, contest: Contest, suspects: Sequence[Player]) -> Iterator[Event]:
+        late = contest.too_late(call)
+        entry = contest.enter(call, suspects)
+        unbroken = all(not contest.window.opens <= p.start <= call.onset for p in self._pauses)
+        if entry.player and entry.right and unbroken:
+            self._times.setdefault(entry.player, []).append(contest.time(entry))
+        if late:
+            yield _ignored(call, suspects, Excuse.TOO_LATE)
+            if contest is self.contest and (finish := contest.photo_finish()):
+                yield finish
+        elif entry.player and not entry.right:
+            yield self.board.punish(entry.player, entry.word, entry.onset / 1000)
+
+    def _settle(self, contest: Contest) -> Iterator[Event]:
+        contest.settle()
+        finish = contest.photo_finish()
+        if not finish:
+            return
+        handicaps = self.board.handicaps
+        verdict = self._verdict(contest, finish.call, finish.why)
+        self.board.award(verdict, self.board.cards)
+        yield verdict
+        yield finish
+        if self.board.handicaps != handicaps:
+            yield Handicaps(self.board.handicaps)
+
+    def _verdict(self, contest: Contest, call: str, why: str) -> Won | Tie | Unclaimed:
+        known = [entry for entry in contest.winners if entry.player]
+        onset, now = min(entry.onset for entry in known or contest.winners) / 1000, self.now / 1000
+        names = tuple(p.name for p in self._players if any(e.player == p.name for e in known))
+        if not names:
+            return Unclaimed(call, onset, now, contest.winners[0].channel, why)
+        cards = self.board.share(len(names))
+        if len(names) == 1:
+            return Won(names[0], call, onset, now, cards, why)
+        return Tie(names, call, onset, now, cards, why)
+
+    def _correct(self, cue: Corrected) -> Iterator[Event]:
+        ruling, handicaps = self.board.last, self.board.handicaps
+        corrected = self.board.correct(cue)
+        if not corrected or not ruling:
+            return
+        yield corrected
+        if isinstance(ruling.verdict, Mistake) and self.contest and not self.over:
+            name = ruling.verdict.player
+            if ruling.card == self.board.cards:
+                self.contest.forgive(name)
+            if name in self.contest.out:
+                self.contest.out.remove(name)
+                yield BackIn(name)
+        if self.board.handicaps != handicaps:
+            yield Handicaps(self.board.handicaps)
+        if self.over:
+            yield self._result(cue.at)
+
+    def _result(self, at: float | None) -> Over:
+        self.over = True
+        scores = self.board.scores
+        winners = tuple(name for name, score in scores.items() if score == max(scores.values()))
+        timed = ((name, self._times[name]) for name in scores if name in self._times)
+        return Over(scores, winners, at, {n: Times(min(t), round(median(t), 3)) for n, t in timed})
+
+
+def _time(cue: Cue) -> int:
+    return NEVER if cue.at is None else ms(cue.at)
+
+
+def _ignored(call: Call, suspects: Sequence[Player], reason: Reason | Excuse) -> Ignored:
+    player = suspects[0].name if len(suspects) == 1 else call.player
+    return Ignored(call.onset / 1000, reason, call.channel, player, call.word)

@@ -1,0 +1,189 @@
+"""What verdicts do to the standing: stacks, penalties, sit-outs, and taking them back."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from voice_oink.game import callers, handicap
+from voice_oink.game.cards import Card, Due, due
+from voice_oink.game.events import (
+    NAMES,
+    Corrected,
+    Mistake,
+    Reveal,
+    Tie,
+    Unclaimed,
+    Verdict,
+    Won,
+)
+from voice_oink.game.rules import Penalty, Player, Rules
+from voice_oink.game.standing import Seat, Standing
+
+CLEAN_CARDS = 3
+"""Cards played without a mistake that clear a player's count."""
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """A verdict, with what is needed to take it back."""
+
+    verdict: Verdict
+    before: Standing
+    card: int
+    """Counted from 1."""
+
+
+def names(verdict: Verdict) -> tuple[str, ...]:
+    """Whose verdict it is."""
+    if isinstance(verdict, Unclaimed):
+        return ()
+    return verdict.players if isinstance(verdict, Tie) else (verdict.player,)
+
+
+class Scoreboard:
+    """Keeps the standing. It knows nothing of time, or of who called first."""
+
+    def __init__(self, players: Sequence[Player], rules: Rules, start: Standing) -> None:
+        self.standing = replace(
+            start, seats={p.name: start.seats.get(p.name, Seat()) for p in players}
+        )
+        self.pace = rules.pace
+        self.cards = 0
+        self._players = {player.name: player for player in players}
+        self._rules = rules
+        self._rulings: list[Ruling] = []
+
+    @property
+    def last(self) -> Ruling | None:
+        return self._rulings[-1] if self._rulings else None
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return {name: seat.score for name, seat in self.standing.seats.items()}
+
+    @property
+    def handicaps(self) -> dict[str, float]:
+        """A player's own handicap is the least that the automatic one gives them."""
+        seats = self.standing.seats
+        return {
+            name: max(p.handicap, seats[name].auto_handicap) for name, p in self._players.items()
+        }
+
+    @property
+    def waiting(self) -> tuple[str, ...]:
+        return callers.waiting(list(self._players.values()), self._rules, self.standing.rounds)
+
+    def turn_up(self, reveal: Reveal) -> tuple[Reveal, Due | None]:
+        """Put a card on the stack, and count it against each player's mistakes."""
+        before = self.standing
+        self._clear_if_all_out()
+        playing = self._playing()
+        out = tuple(name for name in playing if self.standing.seats[name].sits_out)
+        seats = {n: _next_card(s) if n in playing else s for n, s in self.standing.seats.items()}
+        call = due(reveal.card, before.top, sums=self._rules.sums)
+        self.cards += 1
+        self.standing = Standing(
+            seats, before.stack + 1, reveal.card, call.call if call else None, before.rounds
+        )
+        reveal = replace(reveal, under=before.top, stack=self.standing.stack, before=before)
+        return replace(reveal, sitting_out=out, waiting=self.waiting), call
+
+    def punish(self, name: str, call: str, onset: float) -> Mistake:
+        before, player = self.standing, self._players[name]
+        seat = before.seats[name]
+        setting = player.penalty or self._rules.penalty
+        cost = Penalty.NONE if setting is Penalty.NONE else Penalty.MONKEY
+        if setting is Penalty.DISCARD and seat.score:
+            cost = Penalty.DISCARD
+            self._change(name, score=seat.score - 1)
+        elif setting is Penalty.MONKEY and not player.team:
+            self._change(name, mistakes=seat.mistakes + 1, clean=0, sits_out=seat.mistakes)
+            self._clear_if_all_out()
+        mistake = Mistake(name, call, onset, cost, self.standing.seats[name].sits_out)
+        self._rulings.append(Ruling(mistake, before, self.cards))
+        return mistake
+
+    def share(self, winners: int) -> int:
+        """What each of this many winners would take. Odd cards stay for the next stack."""
+        return self.standing.stack // winners
+
+    def award(self, verdict: Won | Tie | Unclaimed, card: int) -> None:
+        self._rulings.append(Ruling(verdict, self.standing, card))
+        if isinstance(verdict, Unclaimed):
+            return
+        self._move(names(verdict), verdict.cards, 1)
+        if card == self.cards:
+            self._end_round(None, self.standing.rounds + 1)
+        if self._rules.auto_handicap:
+            seats = handicap.follow(self.standing.seats, names(verdict), self.pace)
+            self.standing = replace(self.standing, seats=seats)
+
+    def correct(self, cue: Corrected) -> Corrected | None:
+        """Take back the last verdict, and perhaps give it to another player."""
+        if not self._rulings:
+            return None
+        ruling = self._rulings.pop()
+        verdict = ruling.verdict
+        if isinstance(verdict, Mistake):
+            cards = self._pardon(verdict, ruling.before)
+            if cue.to:
+                self.punish(cue.to, verdict.call, verdict.onset)
+        else:
+            cards = 0 if isinstance(verdict, Unclaimed) else self._return_stack(verdict, ruling)
+            if cue.to:
+                cards = ruling.before.stack
+                won = Won(cue.to, verdict.call, verdict.onset, verdict.decided, cards, verdict.why)
+                self.award(won, ruling.card)
+        return Corrected(cue.at, cue.to, NAMES[type(verdict)], names(verdict), cards, self.scores)
+
+    def _pardon(self, mistake: Mistake, before: Standing) -> int:
+        seat, was = self.standing.seats[mistake.player], before.seats[mistake.player]
+        cards = int(mistake.penalty is Penalty.DISCARD)
+        self._change(
+            mistake.player,
+            score=seat.score + cards,
+            mistakes=min(seat.mistakes, was.mistakes),
+            clean=min(CLEAN_CARDS, seat.clean + was.clean),
+            sits_out=0,
+        )
+        return cards
+
+    def _return_stack(self, verdict: Won | Tie, ruling: Ruling) -> int:
+        """Once another card is up, the returned ones go with the next stack won."""
+        self._move(names(verdict), -verdict.cards, -1)
+        for name, seat in ruling.before.seats.items():
+            self._change(name, auto_handicap=seat.auto_handicap)
+        if ruling.card == self.cards:
+            self._end_round(ruling.before.top, ruling.before.rounds)
+        return verdict.cards * len(names(verdict))
+
+    def _end_round(self, top: Card | None, rounds: int) -> None:
+        self.standing = replace(self.standing, top=top, rounds=rounds)
+
+    def _move(self, winners: Collection[str], cards: int, stacks: int) -> None:
+        for name in winners:
+            seat = self.standing.seats[name]
+            self._change(name, score=seat.score + cards, stacks=seat.stacks + stacks)
+        self.standing = replace(self.standing, stack=self.standing.stack - cards * len(winners))
+
+    def _playing(self) -> list[str]:
+        waiting = self.waiting
+        return [name for name in self._players if name not in waiting]
+
+    def _clear_if_all_out(self) -> None:
+        if all(self.standing.seats[name].sits_out for name in self._playing()):
+            for name in self._players:
+                self._change(name, mistakes=0, sits_out=0)
+
+    def _change(self, name: str, **changes: Any) -> None:
+        seats = {**self.standing.seats, name: replace(self.standing.seats[name], **changes)}
+        self.standing = replace(self.standing, seats=seats)
+
+
+def _next_card(seat: Seat) -> Seat:
+    """A card that is sat out isn't played, so it does nothing to clear the count."""
+    if seat.sits_out:
+        return replace(seat, sits_out=seat.sits_out - 1)
+    if seat.clean >= CLEAN_CARDS:
+        return replace(seat, mistakes=0)
+    return replace(seat, clean=seat.clean + 1)
