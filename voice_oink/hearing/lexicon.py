@@ -1,0 +1,47 @@
+"""How words are pronounced, from the CMU dictionary that comes with PocketSphinx."""
+
+import importlib.util
+from collections.abc import Collection
+from pathlib import Path
+
+PHONES = """
+    AA AE AH AO AW AY B CH D DH EH ER EY F G HH IH IY JH K L M N NG OW OY P R S SH T TH UH UW V W Y
+    Z ZH
+""".split()  # noqa: SIM905
+
+Pronunciation = tuple[int, ...]
+"""Positions in `PHONES`."""
+
+# The dictionary lacks some animal noises, and spells others out letter by letter.
+_NOISES = {
+    "oink": ("OY NG K",),
+    "baa": ("B AE", "B AA"),
+    "ba": ("B AE", "B AA"),
+    "woof": ("W UH F", "W UW F"),
+    "meow": ("M IY AW", "M Y AW"),
+    "miaow": ("M IY AW",),
+    "cheep": ("CH IY P",),
+    "haw": ("HH AO", "HH AA"),
+}
+
+
+def sphinx_folder() -> Path:
+    """Found without importing PocketSphinx, which would cost memory."""
+    spec = importlib.util.find_spec("pocketsphinx")
+    assert spec and spec.origin
+    return Path(spec.origin).parent / "model" / "en-us"
+
+
+def pronunciations(words: Collection[str]) -> dict[str, list[Pronunciation]]:
+    """Each word's pronunciations. A word that the dictionary lacks is left out."""
+    found = {word: list(_NOISES[word]) for word in words if word in _NOISES}
+    if rest := {word for word in words if word not in found}:
+        with (sphinx_folder() / "cmudict-en-us.dict").open(encoding="utf-8") as entries:
+            for entry in entries:
+                spelling, _, phones = entry.partition(" ")
+                if (word := spelling.partition("(")[0]) in rest:
+                    found.setdefault(word, []).append(phones)
+    return {
+        word: [tuple(map(PHONES.index, phones.split())) for phones in ways]
+        for word, ways in found.items()
+    }
