@@ -1,0 +1,54 @@
+// The pictures: animals, cards and icons.
+
+import { h } from "./dom.js";
+
+const SEAT_ANIMALS = ["pig", "cat", "dog", "chick", "sheep", "cow"];
+
+// Strokes on a 24 by 24 grid.
+const ICONS = {
+  start: "M7 4l13 8-13 8z",
+  resume: "M7 4l13 8-13 8z",
+  pause: "M8 5v14M16 5v14",
+  next: "M4 12h15m-6-7l7 7-7 7",
+  skip: "M5 5l9 7-9 7zM19 5v14",
+  again: "M20 12a8 8 0 1 1-3-6.3M18 2v5h-5",
+  undo: "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-3",
+  slower: "M12 5l-7 7 7 7m8-14l-7 7 7 7",
+  faster: "M4 5l7 7-7 7m8-14l7 7-7 7",
+  cards: "M4 7h10v14H4zM9 3h11v14",
+  score: "M5 20v-7m7 7V4m7 16V9",
+  save: "M12 3v12m-5-5l5 5 5-5M4 20h16",
+  quit: "M12 3v8M6.5 6.5a8 8 0 1 0 11 0",
+  setup: "M3 7h18M3 17h18M9 3v8m6 2v8",
+  microphone: "M9 6a3 3 0 0 1 6 0v4a3 3 0 0 1-6 0zM5 11c1 8 13 8 14 0m-7 7v4",
+  right: "M4 13l5 6L20 5",
+  wrong: "M6 6l12 12M18 6L6 18",
+  add: "M12 4v16M4 12h16",
+  warning: "M12 4v10m0 6v.1",
+};
+
+// Held for as long as the page is, so that no card ever waits for its picture.
+const preloaded = [...SEAT_ANIMALS, "donkey", "monkey", "back", "crown"].map((n) => picture(n));
+export const picturesLoaded = Promise.allSettled(preloaded.map((image) => image.decode()));
+
+export function picture(name, alt = "") {
+  return h(`img.${name}`, { src: `art/${name}.svg`, alt, decoding: "sync", draggable: "false" });
+}
+
+export function mascot(seat, isBot) {
+  return picture(isBot ? "robot" : SEAT_ANIMALS[seat]);
+}
+
+export function icon(name) {
+  return h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
+}
+
+/** A card from its name, such as "dog 3". */
+export function card(name, attributes = {}) {
+  const [animal, value] = name.split(" ");
+  const dots = Array.from({ length: Number(value) }, () => h("i"));
+  return h("div.card", { role: "img", "aria-label": name, "data-animal": animal, ...attributes },
+    h("div.portrait", {}, picture(animal)),
+    h("span.numeral", {}, value),
+    h("span.dots", { "data-count": value }, dots));
+}

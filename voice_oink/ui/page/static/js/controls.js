@@ -1,0 +1,66 @@
+// Buttons, fields and dialogs. Each has a visible label, which is what voice control goes by.
+
+import { icon } from "./art.js";
+import { send } from "./connection.js";
+import { h } from "./dom.js";
+
+export function button(label, onclick, { symbol, ...attributes } = {}) {
+  return h("button", { type: "button", "data-key": symbol ?? label, onclick, ...attributes },
+    symbol && icon(symbol), h("span", {}, label));
+}
+
+/** A button for a command, if the table takes it now. Its label is the words that ask for it. */
+export function commandButton(view, command, attributes = {}) {
+  const words = view.commands[command];
+  if (!words) return null;
+  const label = words[0].toUpperCase() + words.slice(1);
+  return button(label, () => send("command", { command }), { symbol: command, ...attributes });
+}
+
+/** A drop-down list of `[value, text]` pairs. A present value that isn't listed is added. */
+export function choice(label, present, options, choose) {
+  const isPresent = ([value]) => value === (present ?? null);
+  const all = options.some(isPresent) ? options : [[present, String(present)], ...options];
+  const onchange = ({ target }) => choose(all[target.selectedIndex][0]);
+  return h("label.field", { "data-key": label }, h("span", {}, label),
+    h("select", { onchange }, all.map((pair) => h("option", { selected: isPresent(pair) }, pair[1]))));
+}
+
+export function tick(label, checked, choose) {
+  const onchange = ({ target }) => choose(target.checked);
+  return h("label.tick", { "data-key": label },
+    h("input", { type: "checkbox", checked, onchange }), h("span", {}, label));
+}
+
+export function group(legend, ...fields) {
+  return h("fieldset", {}, h("legend", {}, legend), fields);
+}
+
+export function dialog(key, title, close, ...content) {
+  const oncancel = (event) => {
+    event.preventDefault();
+    close();
+  };
+  return h("dialog.panel", { "data-key": key, "aria-labelledby": `${key}-title`, oncancel },
+    h("div.heading", {},
+      h("h2", { id: `${key}-title` }, title),
+      button("Done", close, { symbol: "right", class: "main" })),
+    content);
+}
+
+export function warning(text) {
+  return h("p.warning", {}, icon("warning"), h("span", {}, text));
+}
+
+/** A live level. It is drawn by `showLevels`, and says nothing that isn't also said in words. */
+export function meter(name) {
+  return h("span.meter", { "data-meter": name, "aria-hidden": "true" }, icon("microphone"), h("i"));
+}
+
+export function showLevels({ loudness, clipping }) {
+  const levels = new Map(Object.entries(loudness));
+  for (const element of document.querySelectorAll("[data-meter]")) {
+    const name = element.dataset.meter;
+    element.style.setProperty("--level", clipping.includes(name) ? 1 : (levels.get(name) ?? 0));
+  }
+}

@@ -1,0 +1,50 @@
+// The photo finish: who called what and how far behind, and a parent's two ways to correct it.
+
+import { icon } from "./art.js";
+import { send } from "./connection.js";
+import { button, commandButton, dialog } from "./controls.js";
+import { h } from "./dom.js";
+import { closeDialog, openDialog } from "./moments.js";
+import { count, seconds } from "./words.js";
+
+export function photoFinish({ view, finish, correction, demo }) {
+  if (!finish || view.phase === "practice" || view.phase === "ready") return null;
+  const first = finish.places.findIndex((place) => place.right);
+  return h("section.finish.panel", { "aria-labelledby": "finish-title" },
+    h("h2", { id: "finish-title" }, "Last photo finish"),
+    h("p.why", {}, finish.why),
+    h("ol", {}, finish.places.map((place, index) => row(place, index === first))),
+    correction && h("p.correction", {}, corrected(correction)),
+    !demo && h("div.buttons", {},
+      commandButton(view, "undo"),
+      button("Give to…", () => chooseWinner(view))));
+}
+
+function row({ player = "Somebody", call, right, time, gap_ms, held }, isFirst) {
+  const gap = `${gap_ms < 0 ? "−" : "+"}${Math.abs(gap_ms)} ms`;
+  return h("li", { "data-first": isFirst, "data-wrong": !right },
+    icon(right ? "right" : "wrong"),
+    h("span.unseen", {}, right ? "Right: " : "Wrong: "),
+    h("span.name", { dir: "auto" }, player),
+    h("span.call", {}, held ? `${call}, held` : call),
+    h("b", {}, isFirst ? seconds(time) : gap));
+}
+
+function corrected({ to, cards }) {
+  return to ? `${count(cards, "card")} given to ${to}` : "Taken back";
+}
+
+function chooseWinner(view) {
+  // Another stack must not be won while a parent is choosing who gets this one.
+  if (view.phase === "playing") send("command", { command: "pause" });
+  openDialog({ name: "winner" });
+}
+
+export function winnerDialog({ view }) {
+  const give = (to) => () => {
+    send("correct", { to });
+    closeDialog();
+  };
+  return dialog("winner", "Who gets the last stack?", closeDialog,
+    h("div.choices", {}, view.seats.map(({ name }) => button(name, give(name)))));
+}

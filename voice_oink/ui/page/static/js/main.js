@@ -1,0 +1,90 @@
+// Takes each message from the game and draws it. The page holds no rules.
+
+import { picturesLoaded } from "./art.js";
+import { signScreen } from "./boards.js";
+import { connect } from "./connection.js";
+import { showLevels } from "./controls.js";
+import { h, patch } from "./dom.js";
+import { winnerDialog } from "./finish.js";
+import { listenToKeys } from "./keys.js";
+import { changes, hide, moments, showFor } from "./moments.js";
+import { flyStack, throwConfetti } from "./motion.js";
+import { setupDialog, setupScreen } from "./setup.js";
+import { tableScreen } from "./table.js";
+
+const LOST = "The game on this computer has stopped. Open Voice Oink again to play on.";
+const screen = document.getElementById("screen");
+const reader = document.getElementById("reader");
+let shown = { kind: "waiting", text: "" };
+let opener = null;
+
+const SCREENS = {
+  waiting: ({ text }) => signScreen("chick", "Getting ready…", text),
+  setup: (setup) => [setupScreen(setup, moments), setupDialog(setup, moments)],
+  table: (table) => [tableScreen(table, moments), moments.has("dialog") && winnerDialog(table)],
+  lost: () => signScreen("monkey", "Where did the game go?", LOST),
+  closed: () => signScreen("pig", "Thanks for playing!", "The microphones are off. You can close this page."),
+};
+
+const NEWS = {
+  levels: showLevels,
+  read: ({ text }) => readOut(text),
+  notice: ({ text }) => showFor(20, "notice", text),
+  overheard: (said) => said.players.forEach((name) => showFor(1.6, `said ${name}`, said)),
+  event: (event) => shown.kind === "table" && EVENTS[event.event]?.(event),
+};
+
+const EVENTS = {
+  reveal: () => hide("verdict"),
+  corrected: () => hide("verdict"),
+  won: (won) => cheer(won, [won.player]),
+  tie: (tie) => cheer(tie, tie.players),
+  unclaimed: (unclaimed) => cheer(unclaimed, []),
+  over: throwConfetti,
+  mistake(mistake) {
+    showFor(2.5, `said ${mistake.player}`, { text: `${mistake.call}? No!`, understood: false });
+    if (mistake.penalty !== "monkey") return;
+    showFor(2.5, `monkey ${mistake.player}`, true);
+    showFor(2.5, "monkey", mistake);
+  },
+};
+
+function cheer(verdict, winners) {
+  showFor(Infinity, "verdict", verdict);
+  shown.view.seats.forEach(({ name }, place) => winners.includes(name) && flyStack(place, verdict.cards));
+}
+
+function readOut(text) {
+  reader.append(h("p", {}, text));
+  if (reader.childElementCount > 5) reader.firstChild.remove();
+}
+
+function receive(message) {
+  if (message.kind in NEWS) return NEWS[message.kind](message);
+  if (message.kind !== shown.kind) {
+    moments.clear();
+    if (message.kind === "lost") readOut("The game on this computer has stopped.");
+  }
+  if (["ready", "over"].includes(message.view?.phase)) moments.delete("verdict");
+  shown = message;
+  draw();
+}
+
+function draw() {
+  const focused = document.activeElement;
+  patch(screen, h("div", {}, SCREENS[shown.kind](shown)));
+  const unopened = screen.querySelector("dialog:not([open])");
+  if (unopened) {
+    if (focused.isConnected) opener = focused;
+    unopened.showModal();
+  } else if (!focused.isConnected && !screen.querySelector("dialog")) {
+    (opener?.isConnected ? opener : screen).focus();
+    opener = null;
+  }
+}
+
+changes.addEventListener("change", draw);
+listenToKeys(() => (shown.kind === "table" ? shown : null));
+draw();
+await picturesLoaded;
+connect(receive);

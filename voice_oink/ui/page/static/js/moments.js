@@ -1,0 +1,19 @@
+// All that the page keeps for itself: things shown for a moment, and which dialog is open.
+
+export const moments = new Map();
+export const changes = new EventTarget();
+const timers = new Map();
+
+export function showFor(duration, key, value) {
+  clearTimeout(timers.get(key));
+  moments.set(key, value);
+  if (duration !== Infinity) timers.set(key, setTimeout(hide, duration * 1000, key));
+  changes.dispatchEvent(new Event("change"));
+}
+
+export function hide(key) {
+  if (moments.delete(key)) changes.dispatchEvent(new Event("change"));
+}
+
+export const openDialog = (which) => showFor(Infinity, "dialog", which);
+export const closeDialog = () => hide("dialog");

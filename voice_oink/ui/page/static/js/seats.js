@@ -1,0 +1,32 @@
+// Each player's place: animal, name, pile, score, level, and what they were just heard to say.
+
+import { mascot, picture } from "./art.js";
+import { meter } from "./controls.js";
+import { h } from "./dom.js";
+
+export function seats(table, moments) {
+  const places = table.view.seats.map((_, place) => seat(table, place, moments));
+  return h("ul.seats", { "aria-label": "Players" }, places);
+}
+
+function seat({ view, listened_to }, place, moments) {
+  const { name, bot, pile, score, sitting_out: out } = view.seats[place];
+  const dealt = view.phase === "playing" || view.phase === "paused";
+  const turn = dealt ? view.turn === name : view.lesson?.player === name;
+  const said = moments.get(`said ${name}`);
+  return h("li.seat", { "data-place": place, "data-turn": turn, "data-out": out },
+    h("span.mascot", {}, moments.has(`monkey ${name}`) ? picture("monkey") : mascot(place, bot)),
+    said && h("span.bubble", { "data-key": said.text, "data-unclear": !said.understood }, said.text),
+    h("div.plate", {},
+      h("strong.name", { title: name, dir: "auto" }, name),
+      h("span.how", {}, status(view.seats[place])),
+      listened_to.includes(name) && meter(name)),
+    turn && h("span.turn", {}, dealt ? "next" : "you!"),
+    dealt && h("span.pile", {}, picture("back"), h("b", {}, pile), h("span.unseen", {}, " cards left")),
+    dealt && h("span.score", { "data-key": score }, h("b", {}, score), h("span.unseen", {}, " cards won")));
+}
+
+function status({ how, sitting_out, handicap }) {
+  if (sitting_out) return "sitting out";
+  return handicap ? `${how}, waits ${handicap.toFixed(1)} s` : how;
+}

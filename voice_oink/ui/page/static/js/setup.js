@@ -1,0 +1,101 @@
+// The set-up screen: who plays, and at which microphone. Every change goes to the game and back.
+
+import { icon, mascot, picture } from "./art.js";
+import { send } from "./connection.js";
+import { button, choice, meter, warning } from "./controls.js";
+import { h } from "./dom.js";
+import { openDialog } from "./moments.js";
+import { playerDialog, rulesDialog } from "./options.js";
+import { claimDialog, teachDialog } from "./prompts.js";
+import { listed } from "./words.js";
+
+const SPEEDS = [["slow", "Slow"], ["medium", "Medium"], ["fast", "Fast"]];
+const STATES = {
+  waiting: ["microphone", "Say “oink”"],
+  heard: ["right", "Heard you!"],
+  quiet: ["warning", "Too quiet"],
+  clipping: ["warning", "Too loud"],
+  muted: ["warning", "No sound"],
+};
+const WAYS = { voices: "Learn our voices", slap: "Use slap keys", turns: "Take turns", team: "Be one team" };
+
+export function setupScreen(setup, moments) {
+  const { players } = setup.settings;
+  return h("div.setup", {},
+    h("header.bar", {},
+      picture("title", "Voice Oink"),
+      setup.record && h("p.badge.recording", {}, "Games will be recorded"),
+      h("div.buttons", {},
+        button("Watch a demo", () => send("demo"), { symbol: "start" }),
+        button("Rules and options", () => openDialog({ name: "rules" }), { symbol: "setup" }),
+        button("Quit", () => send("quit"), { symbol: "quit" }))),
+    h("h1", {}, "Who is playing?"),
+    h("ul.players", {},
+      players.map((_, place) => playerCard(setup, place, moments)),
+      setup.room && h("li.newcomer", {},
+        button("Add a player", () => send("add", { bot: false }), { symbol: "add" }),
+        button("Add a bot", () => send("add", { bot: true }), { symbol: "add", "data-key": "bot" }))),
+    h("div.foot", {},
+      h("section.advice", { "aria-label": "Advice", tabindex: 0 }, advice(setup, moments)),
+      button("Start the game", () => send("play"), {
+        symbol: "start", class: "main huge", "aria-disabled": Boolean(setup.problem) && "true",
+      })));
+}
+
+export function setupDialog(setup, moments) {
+  const open = moments.get("dialog");
+  if (setup.teaching) return teachDialog(setup.teaching);
+  if (setup.claim) return claimDialog(setup);
+  if (open?.name === "rules") return rulesDialog(setup);
+  return open?.name === "player" && open.place < setup.seats.length && playerDialog(setup, open.place);
+}
+
+function playerCard(setup, place, moments) {
+  const player = setup.settings.players[place];
+  const change = (changes) => send("change_player", { place, changes });
+  const forWhom = (text) => ({ "aria-label": `${text}: ${player.name}` });
+  const said = moments.get(`said ${player.name}`);
+  return h("li.player", { "data-place": place },
+    h("span.mascot", {}, mascot(place, player.bot)),
+    said && h("span.bubble", { "data-key": said.text, "data-unclear": !said.understood }, said.text),
+    h("div.panel", {},
+      h("label.field", {}, h("span", {}, "Name", h("span.unseen", {}, ` of player ${place + 1}`)),
+        h("input", {
+          type: "text", value: player.name, maxlength: 100, dir: "auto", autocomplete: "off",
+          spellcheck: "false", onchange: ({ target }) => change({ name: target.value }),
+        })),
+      player.bot ? choice("Speed", player.bot, SPEEDS, (bot) => change({ bot })) : hearing(setup, place),
+      h("div.actions", {},
+        !player.bot && setup.inputs.length > 0 &&
+          button("Find my mic", () => send("claim", { place }), { symbol: "microphone", ...forWhom("Find my mic") }),
+        !player.bot && button("Options", () => openDialog({ name: "player", place }), { symbol: "setup", ...forWhom("Options") }),
+        button("Remove", () => send("remove", { place }), { symbol: "wrong", ...forWhom("Remove") }))));
+}
+
+function hearing({ seats, inputs, settings }, place) {
+  const { input, state, keys } = seats[place];
+  const [symbol, text] = STATES[state] ?? [];
+  return h("div.hearing", {},
+    state && [h("p.state", { "data-state": state }, icon(symbol), text), meter(settings.players[place].name)],
+    h("p.how", {}, inputs[input]?.label ?? "No microphone"),
+    keys.length > 0 && h("p.keys", {}, keys.map((key) => h("kbd", {}, key))));
+}
+
+function advice({ no_microphone, sharing, problem, warnings, inputs }, moments) {
+  const notes = [moments.get("notice"), !sharing && problem, ...warnings].filter(Boolean);
+  const tip = inputs.length > 1
+    ? "Each player: press “Find my mic”, then shout into your microphone."
+    : "Say “oink” to see that you are heard.";
+  return [
+    no_microphone && h("div.offer.panel", {}, h("p", {}, no_microphone),
+      h("div.buttons", {},
+        button("Look again", () => send("look_again")),
+        button("Play with keys", () => send("keys_for_all")),
+        button("Watch the demo", () => send("demo")))),
+    sharing && h("div.offer.panel", {},
+      h("p.name", {}, `One microphone for ${listed(sharing.names)}. How shall it tell who called?`),
+      h("div.buttons", {}, sharing.ways.map((way) => button(WAYS[way], () => send("share", { way }))))),
+    [...new Set(notes)].map(warning),
+    !no_microphone && !sharing && !notes.length && h("p.tip.panel", {}, tip, " Then press or say “start the game”."),
+  ];
+}

@@ -1,0 +1,82 @@
+// The table: the bar, the two cards and what stands around them, the caption and the seats.
+
+import { card, mascot, picture } from "./art.js";
+import { lessonBoard, menuBoard, overBoard, pauseBoard, readyBoard } from "./boards.js";
+import { send } from "./connection.js";
+import { button, commandButton, warning } from "./controls.js";
+import { h } from "./dom.js";
+import { photoFinish } from "./finish.js";
+import { seats } from "./seats.js";
+import { count, listed } from "./words.js";
+
+export function tableScreen(table, moments) {
+  const { view } = table;
+  return h("div.table", { "data-phase": view.phase, "data-seats": view.seats.length },
+    bar(table),
+    h("div.stage", {}, stage(table, moments)),
+    h("div.strip", {}, view.caption ? h("p.caption", { "data-long": view.caption.length > 95 }, view.caption) : null),
+    view.phase !== "over" && seats(table, moments));
+}
+
+function bar({ view, demo }) {
+  const playing = view.phase === "playing";
+  return h("header.bar", {},
+    h("h1", {}, picture("title", "Voice Oink")),
+    demo && h("p.badge", {}, "Demo: synthetic voices"),
+    view.recording ? h("p.badge.recording", { title: view.recording }, "Recording") : null,
+    h("div.buttons", {},
+      ["skip", "next", "save", "pause"].map((command) => commandButton(view, command)),
+      (demo || !playing) && button("Set-up", () => send("set_up"), { symbol: "setup" }),
+      !playing && commandButton(view, "quit")));
+}
+
+function stage(table, moments) {
+  const { view } = table;
+  const notes = [...new Set([...view.faults, moments.get("notice")].filter(Boolean))];
+  const corner = h("div.left", {},
+    view.lesson ? lessonBoard(view.lesson) : view.phase === "playing" && stake(view),
+    notes.length > 0 && h("section.notes", { "aria-label": "Notices", tabindex: 0 }, notes.map(warning)),
+    moments.has("monkey") && monkey(moments.get("monkey")));
+  return [corner, h("div.centre", {}, centre(table, moments)), h("div.right", {}, photoFinish(table))];
+}
+
+function centre(table, moments) {
+  const { view } = table;
+  if (view.menu) return menuBoard(view.menu);
+  if (view.phase === "paused") return pauseBoard(table);
+  if (view.phase === "over") return overBoard(table);
+  if (view.phase === "ready") return readyBoard(table);
+  return [cards(view), moments.has("verdict") && cheer(view, moments.get("verdict"))];
+}
+
+function cards(view) {
+  const [top, under] = [view.cards.at(-1), view.cards.at(-2)];
+  const place = (name, role) =>
+    name ? card(name, { class: role, "data-key": `${role} ${view.stack} ${name}` }) : h("div.space");
+  return h("section.cards", { "aria-label": "The top two cards" }, place(under, "under"), place(top, "top"));
+}
+
+function stake({ stack }) {
+  const backs = Array.from({ length: Math.min(stack, 5) }, () => picture("back"));
+  return stack > 0 && h("p.stake.panel", {},
+    h("span.fan", {}, backs), h("span", {}, h("b", {}, count(stack, "card")), " to win"));
+}
+
+function cheer(view, verdict) {
+  const names = verdict.players ?? (verdict.player ? [verdict.player] : []);
+  const faces = view.seats.map((seat, place) => names.includes(seat.name) && mascot(place, seat.bot));
+  const headline = { won: verdict.player, tie: "Dead heat!", unclaimed: "Who was that?" }[verdict.event];
+  const taken = `${count(verdict.cards, "card")}${names.length > 1 ? ` each for ${listed(names)}` : ""}`;
+  return h("div.cheer", { "data-key": verdict.onset },
+    h("div.faces", {}, faces),
+    h("p.panel", {},
+      h("strong.name", {}, headline),
+      h("span", {}, names.length ? `+ ${taken}` : "The stack stays.")));
+}
+
+function monkey(mistake) {
+  // An address of its own starts the scratching, which is inside the picture, afresh.
+  const scratching = h("img", { src: `art/monkey.svg?${mistake.onset}`, alt: "The monkey" });
+  return h("div.monkey", { "data-key": mistake.onset },
+    scratching, h("p.panel", {}, h("strong", {}, "Uh uh!"), h("span.name", {}, mistake.player)));
+}
