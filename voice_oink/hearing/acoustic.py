@@ -20,7 +20,6 @@ _KNOWN_NETWORK = "75370a0137f9daf8f469dedd7daa4513ae7a621f03240c6e512e2b50b656a7
 """The SHA-256 of am/final.mdl in vosk-model-small-en-us-0.15, whose layout all below assumes."""
 _LAYERS = range(2, 13)
 _EVERY_THIRD_FROM = 5  # From this layer on, the network looks at one frame in three.
-_SHOWN = (5, 7, 9)
 _BYPASS = np.float32(0.75)
 _EPSILON = 1e-3
 _SILENT_PHONES = 10  # Then four for each of `PHONES`: first, last, inner and alone in a word.
@@ -29,9 +28,11 @@ _ARRAY = re.compile(rb"<ComponentName> (\S+) |<(\w+)> F(?:M \x04(....)|V )\x04(.
 
 @dataclass(frozen=True)
 class Hidden:
-    """What the network makes of each 30 ms. Both are shaped (frames, views, width)."""
+    """What the network makes of each 30 ms. Each array is shaped (frames, views, width)."""
 
-    layers: Matrix
+    bottlenecks: dict[int, Matrix]
+    """The narrow middles of layers 5 to 12. Higher layers know less of the voice and the room."""
+    summary: Matrix
     phones: Matrix
     """The log chance that no new phone begins, and then that each of `PHONES` does."""
 
@@ -75,17 +76,17 @@ class Network:
         bend = _shifted(cepstra, 2) + _shifted(cepstra, -2) - 2 * cepstra
         values = np.concatenate([cepstra, slope, bend], axis=2) * self._input[0] + self._input[1]
         values = self._first(np.pad(values, ((0, 0), (0, 0), (0, 30))))
-        shown = []
+        bottlenecks = {}
         for number in _LAYERS:
             if number == _EVERY_THIRD_FROM:
                 values = values[::3]
             narrow = _times(_joined(values, -1, self._narrow[number]), self._narrow[number])
             wide = self._wide[number]
             values = wide(_joined(narrow, 1, wide.weights)) + _BYPASS * values
-            if number in _SHOWN:
-                shown.append(narrow)
+            if number >= _EVERY_THIRD_FROM:
+                bottlenecks[number] = narrow
         summary = _times(values, self._summary)
-        return Hidden(np.concatenate([*shown, summary], axis=2), self._phones(summary))
+        return Hidden(bottlenecks, summary, self._phones(summary))
 
     def _phones(self, summary: Matrix) -> Matrix:
         scale, offset = self._last_normaliser

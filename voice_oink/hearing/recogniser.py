@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from voice_oink.block import Samples
+from voice_oink.hearing.acoustic import Network
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,9 @@ Decoder = Callable[[Samples], list[Reading]]
 
 
 class Recogniser(Protocol):
+    network: Network | None
+    """The model's acoustic network, where it can be read."""
+
     def knows(self, word: str) -> bool: ...
 
     def decoder(self, wanted: Sequence[str], decoys: Sequence[str]) -> Decoder:

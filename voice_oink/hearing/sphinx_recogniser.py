@@ -5,12 +5,15 @@ from collections.abc import Sequence
 import pocketsphinx
 
 from voice_oink.block import RATE, Samples
+from voice_oink.hearing.acoustic import Network
 from voice_oink.hearing.recogniser import Decoder, Reading
 
 _DECOY_CHANCE = 1e-3
 
 
 class SphinxRecogniser:
+    network: Network | None = None
+
     def __init__(self) -> None:
         self._decoder = pocketsphinx.Decoder(samprate=RATE, lm=None, loglevel="FATAL")
         self._decoder.add_word("oink", "OY NG K")

@@ -10,6 +10,7 @@ import vosk
 
 from voice_oink.block import RATE, Samples
 from voice_oink.errors import OinkError
+from voice_oink.hearing.acoustic import load_network
 from voice_oink.hearing.recogniser import Decoder, Reading
 
 _WANTED_WEIGHT = 60  # Repeating a phrase in a grammar is the only way to weigh it.
@@ -30,6 +31,7 @@ class VoskRecogniser:
                 f"The speech model in {folder} can't be loaded. "
                 "Install it again with `oink model install`, or point OINK_MODEL at a whole one."
             ) from error
+        self.network = load_network(folder)
 
     def knows(self, word: str) -> bool:
         return bool(self._model.vosk_model_find_word(word) >= 0)
