@@ -1,0 +1,234 @@
+"""Game files: a header, then events, one JSON object a line."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from voice_oink.errors import OinkError
+from voice_oink.game.cards import CALLS, Animal
+from voice_oink.game.events import (
+    NAMES,
+    SLAP,
+    SWITCH,
+    Corrected,
+    Cue,
+    Event,
+    Mistake,
+    Over,
+    Press,
+    Reveal,
+    Tie,
+    Unclaimed,
+    Won,
+    ms,
+)
+from voice_oink.game.rules import name_key
+from voice_oink.game.wire import plain, to_json
+from voice_oink.store.gamefile_header import FORMAT, Header
+from voice_oink.store.gamefile_values import choose, read_object
+
+GAME_FILE = "game.jsonl"
+"""Its name in a recording's folder."""
+
+LARGEST_FILE = 64 << 20
+"""Bytes. An hour of play takes under one megabyte."""
+LONGEST_LINE = 100_000
+
+_KINDS = {name: kind for kind, name in NAMES.items()}
+_WORDS = (*CALLS.values(), SWITCH, SLAP)
+
+
+@dataclass(frozen=True)
+class GameFile:
+    path: Path
+    header: Header
+    events: tuple[Event, ...]
+    """In the file's order."""
+    header_line: int = 1
+
+    @property
+    def cues(self) -> list[Cue]:
+        return [event for event in self.events if isinstance(event, Cue) and event.at is not None]
+
+    @property
+    def cut_off(self) -> bool:
+        """Whether this is a recording that never reached its result."""
+        return bool(self.header.recorded) and not any(isinstance(e, Over) for e in self.events)
+
+    def beside(self, name: str) -> Path:
+        """A file that the header names. One typed on Windows is found on any system."""
+        typed = self.path.absolute().parent / name
+        return typed if "\\" not in name or typed.exists() else self.beside(name.replace("\\", "/"))
+
+
+def header_line(header: Header) -> str:
+    return json.dumps(plain(header), ensure_ascii=False) + "\n"
+
+
+def event_line(event: Event) -> str:
+    return json.dumps(to_json(event), ensure_ascii=False) + "\n"
+
+
+def read_game(path: Path) -> GameFile:
+    """Read a game file, or the one in a recording's folder. An error names the line."""
+    path = path / GAME_FILE if path.is_dir() else path
+    rows = re.split("\r\n|\r|\n", _text(path))
+    lines = {number: row for number, row in enumerate(rows, 1) if row.strip()}
+    if not lines:
+        raise OinkError(f"{path} is empty: its first line must be the header")
+    first = min(lines)
+    with at_line(path, first):
+        header = _header(_object(lines.pop(first)))
+    if header.recorded and not _whole(rows[-1]):
+        lines.pop(len(rows), None)
+    events: dict[int, Event] = {}
+    for number, row in lines.items():
+        with at_line(path, number):
+            events[number] = _checked(_event(_object(row)), header)
+    _check_reveals(path, events)
+    with at_line(path, first):
+        _check_callers(header, list(events.values()))
+    return GameFile(path, header, tuple(events.values()), first)
+
+
+@contextmanager
+def at_line(path: Path, number: int) -> Iterator[None]:
+    try:
+        yield
+    except OinkError as error:
+        raise OinkError(f"{path}, line {number}: {error}") from error
+
+
+def _text(path: Path) -> str:
+    """Bytes that aren't text are kept as surrogates, so that their line can be named."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise OinkError(f"can't read {path}: {error.strerror}. Name a game file") from error
+    if len(content) > LARGEST_FILE:
+        raise OinkError(f"{path} is over {LARGEST_FILE >> 20} MB: name a game file")
+    encoding = json.detect_encoding(content)
+    return content.decode(encoding, "surrogateescape" if "8" in encoding else "replace")
+
+
+def _whole(row: str) -> bool:
+    """False for a last line that a kill or a full disk tore."""
+    try:
+        json.loads(row)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _object(row: str) -> dict[str, Any]:
+    if len(row) > LONGEST_LINE:
+        raise OinkError(f"it has over {LONGEST_LINE:,} characters: keep to one event a line")
+    if re.search("[\udc80-\udcff]", row):
+        raise OinkError("it is not UTF-8 text: name a game file, saved as UTF-8")
+    try:
+        data = json.loads(row.strip(), object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        curly = re.search("[\u2018\u2019\u201c\u201d']", row[error.pos : error.pos + 2])
+        cure = 'use straight " quotes' if curly else "write one whole JSON object on each line"
+        raise OinkError(f"not JSON at column {error.colno} ({error.msg}): {cure}") from error
+    except (ValueError, RecursionError) as error:
+        raise OinkError("a number is too long or the nesting too deep: simplify it") from error
+    if not isinstance(data, dict):
+        raise OinkError("it is not a JSON object: write one in { } on each line")
+    return data
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in data:
+            raise OinkError(f'"{key[:40]}" is there twice: keep one')
+        data[key] = value
+    return data
+
+
+def _key(data: dict[str, Any], name: str) -> str | None:
+    return next((key for key in data if key.strip().casefold() == name), None)
+
+
+def _header(data: dict[str, Any]) -> Header:
+    if _key(data, "event"):
+        raise OinkError(
+            'the header is missing: begin with {"format": 1, "audio": ..., "players": ...}'
+        )
+    # A newer file has keys that we don't know, and its version is the thing to tell.
+    version = data.get(_key(data, "format") or "", FORMAT)
+    if isinstance(version, int | float) and version != FORMAT:
+        cure = "update Voice Oink" if version > FORMAT else f'write "format": {FORMAT}'
+        raise OinkError(f"this file has format {version}, and only {FORMAT} can be read: {cure}")
+    return read_object(Header, data, "header")
+
+
+def _event(data: dict[str, Any]) -> Event:
+    key = _key(data, "event")
+    if key is None:
+        keys = ", ".join(f'"{key[:40]}"' for key in list(data)[:8]) or "nothing"
+        raise OinkError(f'it has {keys} but no "event": add one, like "event": "reveal"')
+    name = choose(str(data.pop(key)), _KINDS, "an event")
+    event = read_object(_KINDS[name], data, name)
+    if isinstance(event, Won | Tie) and not _key(data, "cards"):
+        raise OinkError(f'"{name}" has no "cards": add how many each winner takes')
+    return event
+
+
+def _checked(event: Event, header: Header) -> Event:
+    """The event with its names and calls spelt as the referee spells them."""
+    spellings = {name_key(player.name): player.name for player in header.players}
+
+    def spelt(name: str) -> str:
+        return spellings.get(name_key(name), name)
+
+    def seated(name: str) -> str:
+        if name_key(name) not in spellings:
+            raise OinkError(
+                f"{name[:40]} is not a player: choose from {', '.join(spellings.values())}"
+            )
+        return spelt(name)
+
+    if isinstance(event, Cue) and (event.at or 0) < 0:
+        raise OinkError('"at" is negative: count seconds from the start of the audio')
+    if isinstance(event, Mistake | Won | Tie | Unclaimed):
+        event = replace(event, call=choose(event.call, _WORDS, "a call"))
+    match event:
+        case Reveal() if event.card.animal is Animal.DONKEY and not header.rules.donkey:
+            raise OinkError('the rules leave out donkeys: change the card, or "donkey" in "rules"')
+        case Press():
+            return Press(event.at, seated(event.player), choose(event.key, _WORDS, "a key"))
+        case Corrected(to=str(name)):
+            return replace(event, to=seated(name))
+        case Mistake() | Won():
+            return replace(event, player=spelt(event.player))
+        case Tie():
+            return replace(event, players=tuple(map(spelt, event.players)))
+        case Over():
+            scores = {spelt(name): score for name, score in event.scores.items()}
+            return replace(event, scores=scores, winners=tuple(map(spelt, event.winners)))
+    return event
+
+
+def _check_reveals(path: Path, events: dict[int, Event]) -> None:
+    """Reveals may come in any order, but two at one moment have none."""
+    lines: dict[int, int] = {}
+    for number, event in events.items():
+        if isinstance(event, Reveal) and (other := lines.setdefault(ms(event.at), number)) < number:
+            with at_line(path, number):
+                raise OinkError(f"line {other} also reveals a card at {event.at:g} s: move one")
+
+
+def _check_callers(header: Header, events: Sequence[Event]) -> None:
+    pressing = {event.player for event in events if isinstance(event, Press)}
+    for player in header.players:
+        if not (header.recorded or player.audible or player.bot or player.name in pressing):
+            raise OinkError(
+                f'{player.name} can\'t call: give them a "channel" or their own "audio"'
+            )

@@ -1,0 +1,165 @@
+"""One round as a small fixture: from the last minute of a live game, or from a recording."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from voice_oink.block import RATE, Block, Samples
+from voice_oink.errors import OinkError
+from voice_oink.game.events import Event, Over, Paused, Resumed, Reveal, Verdict, ms
+from voice_oink.game.rounds import Round, rounds
+from voice_oink.game.standing import Standing
+from voice_oink.hearing.recogniser import Recogniser
+from voice_oink.hearing.spectra import CHUNK
+from voice_oink.sound.writing import write_audio
+from voice_oink.store.gamefile import GAME_FILE, GameFile, event_line
+from voice_oink.table.record import AUDIO, keep_setup, make_folder, with_a_column, writing_in
+from voice_oink.table.replay import Replay
+from voice_oink.table.replay_source import open_source
+from voice_oink.table.wiring import Setup
+
+WARNING = "It holds the voices of everybody in the room: ask them before you share it."
+
+MEMORY = 60
+"""Seconds."""
+LEAD_IN = 10
+"""Seconds before the first card, in which hearing learns the room and the announcer again."""
+TAIL = 3
+"""Seconds after the round, in which a call begun on its last card can end."""
+FRESH = 3
+"""A round with fewer cards and no verdict is too young to be what a dispute is about."""
+
+
+class LastMinute:
+    """Nobody knows of a dispute beforehand, so this is always kept, in memory only.
+
+    It stands still while the game is paused or over, so a long argument doesn't push it out.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._blocks: deque[Block] = deque()
+        self._frames = 0
+        self._events: list[Event] = []
+        self._until: float | None = None
+
+    def hear(self, block: Block) -> None:
+        if self._until is None or block.start < self._until * RATE:
+            self._blocks.append(block)
+            self._frames += len(block.samples)
+            while self._frames - len(self._blocks[0].samples) >= MEMORY * RATE:
+                self._frames -= len(self._blocks.popleft().samples)
+
+    def note(self, events: Iterable[Event]) -> None:
+        for event in events:
+            if isinstance(event, Paused | Over) and self._until is None:
+                self._until = (event.at or 0) + TAIL
+            elif isinstance(event, Resumed):
+                self._until = None
+            self._events.append(event)
+
+    def save(self, parent: Path) -> Path:
+        """Write the round that "that" means in a new folder, and return its game file."""
+        first = self._blocks[0].start if self._blocks else 0
+        found = [
+            played.since(kept[0])
+            for played in rounds(self._events)
+            if (kept := [reveal for reveal in played.reveals if reveal.at * RATE >= first])
+        ]
+        if not found or not self._blocks:
+            raise OinkError("there is nothing to save: no card was played in the last minute")
+        chosen = _disputed(found)
+        start = chosen.reveals[0].before or Standing()
+        return _write(new_folder(parent, "clip"), self._setup, chosen, start, self._blocks, first)
+
+
+def clip_recording(
+    game: GameFile, recogniser: Recogniser, folder: Path, number: int | None, at: float | None
+) -> Path:
+    """Write the round with this number, or the one open `at` a time, or else the last one."""
+    judged = any(isinstance(event, Verdict | Over) for event in game.events)
+    with open_source(game) as source:
+        events = Replay(source, recogniser).events()
+        replayed = [] if judged else list(events)
+        chosen = _choose(rounds(replayed or _in_order(game)), number, at)
+        opens = ms(chosen.reveals[0].at)
+        reveals = (event for event in replayed or events if isinstance(event, Reveal))
+        start = next((reveal.before for reveal in reveals if ms(reveal.at) == opens), None)
+    if start is None:
+        raise OinkError(f"the audio ends before that round's first card, at {opens / 1000:g} s")
+    with open_source(game) as source:
+        return _write(folder, source.setup, chosen, start, source.blocks(), 0)
+
+
+def new_folder(parent: Path, name: str) -> Path:
+    return next(path for number in count(1) if not (path := parent / f"{name}-{number}").exists())
+
+
+def _in_order(game: GameFile) -> list[Event]:
+    """A file typed by hand may list its cards in any order, and its verdicts apart from them."""
+    if game.header.recorded:
+        return list(game.events)
+    timed, last = [], 0.0
+    for event in game.events:
+        last = getattr(event, "at", None) or getattr(event, "onset", None) or last
+        timed.append((float("inf") if isinstance(event, Over) else last, event))
+    return [event for _, event in sorted(timed, key=lambda pair: pair[0])]
+
+
+def _disputed(found: list[Round]) -> Round:
+    last = found[-1]
+    young = len(last.reveals) < FRESH and not last.judged
+    return found[-2] if young and len(found) > 1 else last
+
+
+def _choose(found: list[Round], number: int | None, at: float | None) -> Round:
+    if not found:
+        raise OinkError("this game has no cards, so there is no round to cut out")
+    if at is not None:
+        number = sum(played.reveals[0].at <= at for played in found)
+        if not number:
+            raise OinkError(
+                f"the first card comes at {found[0].reveals[0].at:g} s: give a later time"
+            )
+    if number is None:
+        return _disputed(found)
+    if not 1 <= number <= len(found):
+        raise OinkError(f"there is no round {number}: choose from 1 to {len(found)}")
+    return found[number - 1]
+
+
+def _write(
+    folder: Path, setup: Setup, chosen: Round, start: Standing, blocks: Iterable[Block], kept: int
+) -> Path:
+    """`kept` is the first sample that there is."""
+    wanted = max(kept, round((chosen.reveals[0].at - LEAD_IN) * RATE))
+    first = wanted // CHUNK * CHUNK  # So that hearing cuts the audio where it did before.
+    end = None if chosen.ends is None else round((chosen.ends + TAIL) * RATE)
+    start, events = chosen.alone(start, first / RATE)
+    with writing_in(folder):
+        make_folder(folder)
+        audio = write_audio(folder / AUDIO, max(1, setup.columns), _between(blocks, first, end))
+        lines = [keep_setup(setup, folder, audio.name, start), *map(event_line, events)]
+        with (folder / GAME_FILE).open("xb") as file:
+            file.write("".join(lines).encode())
+    return folder / GAME_FILE
+
+
+def _between(blocks: Iterable[Block], first: int, end: int | None) -> Iterator[Samples]:
+    """The audio from `first` to `end`, with silence wherever none was kept."""
+    reached = first
+    for block in blocks:
+        samples = with_a_column(block.samples)
+        stop = block.end if end is None else min(end, block.end)
+        while reached < min(block.start, stop):
+            gap = min(RATE, block.start - reached, stop - reached)
+            yield np.zeros((gap, samples.shape[1]), np.float32)
+            reached += gap
+        if reached < stop:
+            yield samples[reached - block.start : stop - block.start]
+            reached = stop
+        if reached == end:
+            return

@@ -1,0 +1,44 @@
+"""The way from audio to the referee, which a live game and its replay must share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from voice_oink.block import Block
+from voice_oink.game.rules import Player, Rules
+from voice_oink.heard import Heard
+from voice_oink.hearing.ears import Hearing, Microphone
+from voice_oink.hearing.recogniser import Recogniser
+from voice_oink.hearing.vocabulary import vocabulary
+from voice_oink.table.gestures import Gestures
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that decides a game besides its audio and cues, and so all that a recording must keep.
+
+    A block's columns are the microphones, then the speaker. Players' channels count those columns.
+    """
+
+    players: Sequence[Player]
+    rules: Rules
+    microphones: Sequence[Microphone]
+    speaker: bool
+
+    @property
+    def columns(self) -> int:
+        return len(self.microphones) + self.speaker
+
+
+class Ears:
+    """Hearing as a game uses it: for its calls and the commands, with gestures taken out."""
+
+    def __init__(self, recogniser: Recogniser, setup: Setup) -> None:
+        words = vocabulary(setup.rules.calls, commands=True)
+        self.hearing = Hearing(recogniser, words, setup.microphones, speaker=setup.speaker)
+        self._gestures = Gestures(setup.microphones)
+
+    def hear(self, block: Block) -> list[Heard]:
+        return self._gestures.sift(self.hearing.hear(block))
+
+    def finish(self) -> list[Heard]:
+        return self._gestures.sift(self.hearing.finish())

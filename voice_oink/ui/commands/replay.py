@@ -1,0 +1,67 @@
+"""Referee a recorded or hand-written game, and print its events."""
+
+import argparse
+import json
+from pathlib import Path
+
+from voice_oink.game.events import Event, Ignored, Over, Verdict
+from voice_oink.game.wire import to_json
+from voice_oink.store.gamefile import read_game
+from voice_oink.table.model import find_recogniser
+from voice_oink.table.replay import Replay
+from voice_oink.table.replay_check import expected_verdicts, first_difference
+from voice_oink.table.replay_source import open_source
+from voice_oink.table.replay_trace import Trace
+from voice_oink.ui import plot
+from voice_oink.ui.console import notice, plain, show_download
+from voice_oink.ui.terminal.lines import line
+from voice_oink.wording import count
+
+DIFFERS = 1
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", type=Path, metavar="GAME.jsonl", help="a game file, or its folder")
+    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+    parser.add_argument(
+        "--check", action="store_true", help="exit with 1 unless the verdicts are the file's own"
+    )
+    parser.add_argument(
+        "--plot", type=Path, metavar="FILE", help="draw the game in a .png, .svg or .pdf file"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    game = read_game(args.game)
+    expected = expected_verdicts(game) if args.check else []
+    if args.plot:
+        plot.check_path(args.plot)
+    kept: list[Event] = []
+    with open_source(game) as source:
+        replay = Replay(source, find_recogniser(notice, show_download))
+        trace = Trace(source)
+        for event in replay.events(trace.watch if args.plot else None):
+            if text := json.dumps(to_json(event)) if args.json else _line(event):
+                print(text)
+            if args.plot or isinstance(event, Verdict | Over):
+                kept.append(event)
+    for warning in replay.warnings():
+        notice(warning)
+    if args.plot:
+        plot.draw(trace.tracks(), kept, replay.seconds, args.plot)
+    if not args.check:
+        return 0
+    difference = first_difference(game, kept)
+    notice(difference or f"The replay agrees with the file on {count(len(expected), 'verdict')}.")
+    return DIFFERS if difference else 0
+
+
+def _line(event: Event) -> str | None:
+    text = _why_ignored(event) if isinstance(event, Ignored) else line(event)
+    time = getattr(event, "onset", getattr(event, "at", None))
+    return text and f"{'' if time is None else f'{time:.3f}':>8}  {text}"
+
+
+def _why_ignored(ignored: Ignored) -> str:
+    whose = ignored.player or f"channel {ignored.channel}"
+    return plain(f"  Ignored {ignored.call or 'a sound'} from {whose}: {ignored.reason}")
