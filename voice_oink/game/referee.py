@@ -189,7 +189,9 @@ class Referee:
         if entry.player and entry.right and unbroken:
             self._times.setdefault(entry.player, []).append(contest.time(entry))
         if late:
-            yield _ignored(call, suspects, Excuse.TOO_LATE)
+            yield Ignored(
+                call.onset / 1000, Excuse.TOO_LATE, call.channel, entry.player, entry.word
+            )
             if contest is self.contest and (finish := contest.photo_finish()):
                 yield finish
         elif entry.player and not entry.right:

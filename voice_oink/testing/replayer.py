@@ -1,0 +1,56 @@
+"""Replaying games from a program, with one model for all of them."""
+
+import os
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from voice_oink.errors import OinkError
+from voice_oink.game.events import Event
+from voice_oink.hearing.recogniser import load_recogniser
+from voice_oink.store.gamefile import GameFile, read_game
+from voice_oink.store.model import chosen_model, model_fault, model_folder
+from voice_oink.table.replay import Replay
+from voice_oink.table.replay_check import expected_verdicts, first_difference
+from voice_oink.table.replay_source import open_source
+from voice_oink.testing.scene import Scene
+
+
+class Replayer:
+    """Loads the Vosk model in this folder, or `OINK_MODEL`'s, or the installed one.
+
+    So that a test means the same on every machine, it never downloads, never falls back to
+    another recogniser, and never uses the voices or settings in the user's home.
+    """
+
+    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+        folder = Path(model) if model else chosen_model() or model_folder()
+        if fault := model_fault(folder):
+            raise OinkError(
+                f"there is no model to use at {folder}: {fault}."
+                " Run `oink model install`, or set OINK_MODEL to a Vosk model's folder"
+            )
+        self._recogniser = load_recogniser(folder)
+
+    def replay(self, game: Scene | str | os.PathLike[str]) -> list[Event]:
+        """The events of a scene, a game file or a recording's folder."""
+        if not isinstance(game, Scene):
+            return self._events(read_game(Path(game)))
+        with TemporaryDirectory(prefix="oink-") as folder:
+            return self.replay(game.save(folder))
+
+    def check(self, game: str | os.PathLike[str]) -> None:
+        """Raise AssertionError unless the replay gives the verdicts that the game file holds."""
+        __tracebackhide__ = True
+        file = read_game(Path(game))
+        expected_verdicts(file)
+        if difference := first_difference(file, self._events(file)):
+            raise AssertionError(f"{file.path}: {difference}")
+
+    def _events(self, game: GameFile) -> list[Event]:
+        with open_source(game, home_voices=False) as source:
+            replay = Replay(source, self._recogniser)
+            events = list(replay.events())
+        for warning in replay.warnings():
+            warnings.warn(warning, stacklevel=3)
+        return events
