@@ -48,8 +48,9 @@ class Hearing:
         namer = Namer(recogniser, vocabulary)
         longest = max((microphone.longest for microphone in microphones), default=LONGEST_CALL)
         self._finder = Finder([microphone.gain_db for microphone in microphones], longest)
+        judges = [m.roster and m.roster.learn(recogniser.network) for m in microphones]
         self._listeners = [
-            Listener(channel, self._finder, namer, microphone.longest, microphone.roster)
+            Listener(channel, self._finder, namer, microphone.longest, judges[channel])
             for channel, microphone in enumerate(microphones)
         ]
         self._echo = EchoFilter(count) if speaker and count else None

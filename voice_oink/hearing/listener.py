@@ -7,7 +7,7 @@ from voice_oink.heard import Certainty, Reason, Utterance
 from voice_oink.hearing.finder import LOOK_BACK, Finder
 from voice_oink.hearing.gate import Sound
 from voice_oink.hearing.naming import Namer
-from voice_oink.hearing.voices.roster import Roster
+from voice_oink.hearing.voices.judge import Judge
 
 _PAUSE = RATE * 112 // 1000
 _SHORTEST = RATE // 10
@@ -18,13 +18,13 @@ _KEPT = 8
 
 class Listener:
     def __init__(
-        self, channel: int, finder: Finder, namer: Namer, longest: float, roster: Roster | None
+        self, channel: int, finder: Finder, namer: Namer, longest: float, judge: Judge | None
     ) -> None:
         self._channel = channel
         self._finder = finder
         self._namer = namer
         self._longest = round(longest * RATE)
-        self._roster = roster
+        self._judge = judge
         self._sound: Sound | None = None
         self._number = 0
         self._late = 0
@@ -72,8 +72,8 @@ class Listener:
         self.recent[said.number] = found.plain[first:]
         if len(self.recent) > _KEPT:
             del self.recent[next(iter(self.recent))]
-        if self._roster:
-            said = self._roster.judge(said, found.plain[first:], onset - found.start - first)
+        if self._judge:
+            said = self._judge.judge(said, found.plain[first:], onset - found.start - first)
         if said.candidates and said.candidates[0].certainty >= Certainty.LIKELY:
             call, ended = self._last_call
             self._last_call = (said.candidates[0].call, said.end)

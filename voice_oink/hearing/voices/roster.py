@@ -1,26 +1,16 @@
 """The enrolled players on one microphone."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from voice_oink.block import Samples
-from voice_oink.heard import Certainty, Utterance
-from voice_oink.hearing.voices.voice import OneSound, Voice
+from voice_oink.hearing.acoustic import Network
+from voice_oink.hearing.voices.judge import Judge
+from voice_oink.hearing.voices.voice import Voice
 
 
 class Roster:
-    """Tells who made a sound, and whether it was one of their own sounds."""
-
     def __init__(self, voices: Sequence[Voice]) -> None:
         self.voices = tuple(voices)
 
-    def judge(self, utterance: Utterance, sound: Samples, lead_in: int) -> Utterance:
-        """Add what the voices know. `sound` starts `lead_in` samples before the onset."""
-        if len(self.voices) != 1:
-            return utterance
-        voice = self.voices[0]
-        if voice.one_sound is OneSound.ANY and utterance.command is None:
-            return replace(
-                utterance, voice=voice.name, candidates=(), one_sound=Certainty.SURE, reason=None
-            )
-        return replace(utterance, voice=voice.name)
+    def learn(self, network: Network | None) -> Judge:
+        """Study every take, with the speech model's network if it has one."""
+        return Judge(self.voices, network)
