@@ -39,11 +39,15 @@ class SoundServer:
 
     def __init__(self, folder):
         self.folder = Path(folder)
-        self.env = {"PULSE_SERVER": f"unix:{self.folder}/pulse"}
+        self.env = {"PULSE_SERVER": f"unix:{self.folder}/socket"}
         self._process = None
 
     def __enter__(self):
-        self.plug_in()
+        try:
+            self.plug_in()
+        except BaseException:
+            self.unplug()
+            raise
         return self
 
     def __exit__(self, *_):
@@ -54,7 +58,7 @@ class SoundServer:
             return
         # Without norewinds, an idle sink takes up to two seconds to notice a new stream.
         modules = [
-            f"module-native-protocol-unix socket={self.folder}/pulse auth-anonymous=1",
+            f"module-native-protocol-unix socket={self.folder}/socket auth-anonymous=1",
             "module-null-sink sink_name=mics norewinds=1 rate=48000 "
             f"channels={MICROPHONES} channel_map={CHANNEL_MAP}",
             "module-null-sink sink_name=speaker norewinds=1 rate=48000",
@@ -76,7 +80,7 @@ class SoundServer:
             self._process.kill()
             self._process.wait()
             self._process = None
-            (self.folder / "pulse").unlink(missing_ok=True)
+            (self.folder / "socket").unlink(missing_ok=True)
 
     @contextmanager
     def frozen(self):

@@ -55,9 +55,7 @@ def list_devices() -> list[dict[str, Any]]:
                 for device in sounddevice.query_devices()
             ]
         except sounddevice.PortAudioError as error:
-            raise OinkError(
-                f"PortAudio can't start ({error}). Restart the sound system."
-            ) from error
+            raise OinkError(f"PortAudio can't start ({error}). Restart the machine.") from error
 
 
 class StreamRefused(Exception):
