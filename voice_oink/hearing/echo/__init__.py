@@ -1,0 +1,9 @@
+"""Takes the game's own voice out of the microphones, given the samples that were played.
+
+The echo is predicted and subtracted, never suppressed, so a player who shouts over it is untouched.
+"""
+
+from voice_oink.hearing.echo.canceller import Cancelled, EchoFilter
+from voice_oink.hearing.echo.frames import HOP
+
+__all__ = ["HOP", "Cancelled", "EchoFilter"]

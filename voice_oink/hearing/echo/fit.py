@@ -1,0 +1,146 @@
+"""Fits one microphone's echo path to the tape, leaving out whatever else was heard."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from voice_oink.block import Samples
+from voice_oink.hearing.echo.curve import Curve
+from voice_oink.hearing.echo.frames import (
+    BINS,
+    HOP,
+    LEAD,
+    OMEGA,
+    TAPS,
+    TINY,
+    WINDOW,
+    Powers,
+    analyse,
+    blur,
+    delayed,
+    dot,
+    power,
+    spectrum,
+)
+from voice_oink.hearing.echo.solver import Convolution, Problem
+from voice_oink.hearing.echo.tape import Track
+from voice_oink.hearing.echo.timing import Drift, Timing
+
+# Floors under each bin's variance. Without them the quiet after each phrase outweighs the phrase,
+# and the fit stalls at 12 dB.
+_ECHO_FLOOR = 0.01
+_MEAN_FLOOR = 0.02
+
+_ABOVE_HUM = slice(3, None)
+_ROOM, _ROOM_DECAY = 0.3, 900  # A share of the echo's power, and the taps in which it falls by e.
+_DIRECT, _DIRECT_DECAY = 0.5, 8
+_SEEN = 0.7
+_STRAIGHT = 30.0  # How firmly the curve is held straight until there is evidence against.
+
+
+def _nothing() -> Samples:
+    return np.zeros(TAPS, np.float32)
+
+
+@dataclass(frozen=True)
+class Path:
+    """How the game's voice reaches one microphone."""
+
+    since: int = 0
+    """What was heard before this moment came by another path."""
+    taps: Samples = field(default_factory=_nothing)
+    former: Samples = field(default_factory=_nothing)
+    """The taps before `since`, which stand wherever the tape says nothing."""
+    drift: Drift = field(default_factory=Drift)
+    level: float = TINY
+    """The echo's power beside that of what was played."""
+    doubt: Powers = field(default_factory=lambda: np.ones(BINS, np.float32))
+    """The same for the error of the taps, at each frequency."""
+
+    def moved(self, since: int, gain: float = 1.0) -> "Path":
+        taps = self.taps * np.float32(gain)
+        return replace(self, since=since, taps=taps, former=taps)
+
+
+class Fit:
+    """A track cut into frames, with the heard ones moved back to when they were played."""
+
+    def __init__(self, track: Track, curve: Curve, path: Path) -> None:
+        self.path = path
+        self.timing = Timing(track, path.drift)
+        self._played, self._curve = track.played, curve
+        bent = curve.bend(track.played)
+        self._sound, self._loudness = Convolution(bent), power(analyse(bent))
+        first, self._usable, fractions = self.timing.places(max(path.since, track.whole_since))
+        heard = spectrum(sliding_window_view(track.heard, HOP)[first] * WINDOW)
+        self._heard = heard * delayed(OMEGA, -fractions)
+        self._echo = analyse(self._sound.through(path.taps))
+
+    def retime(self) -> None:
+        """Find each phrase's delay to a fraction of a sample, and the drift that they show."""
+        weights = self._weights() * OMEGA
+        evidence = (weights * OMEGA * power(self._echo)).sum(axis=1, dtype=np.float64) + TINY
+        late = -(weights * (self._heard * self._echo.conj()).imag).sum(axis=1) / evidence
+        before = self.timing.delays
+        self.timing.correct(late, evidence)
+        self._heard *= delayed(OMEGA, before - self.timing.delays)
+        self.path = replace(self.path, drift=self.timing.drift)
+
+    def refine(self, steps: int) -> None:
+        path, level = self.path, self._level()
+        problem = Problem(self._sound, self._loudness, self._weights(), _spread(path.taps, level))
+        change, error = problem.solve(self._heard - self._echo, path.taps - path.former, steps)
+        self._echo = self._heard - error
+        self.path = replace(path, taps=path.taps + change, level=level, doubt=problem.doubt)
+
+    def gain(self) -> float:
+        """How much louder the echo is than the path says."""
+        gain, floor = 1.0, power(self._echo) * np.float32(0.1)
+        for _ in range(4):
+            left = blur(power(self._heard - gain * self._echo) + floor) + TINY
+            weighted = self._echo * (self._usable[:, None] / left)
+            gain = dot(weighted, self._heard) / (dot(weighted, self._echo) + TINY)
+        return gain
+
+    def advantage(self, taps: Samples) -> float:
+        """By how many decibels other taps beat the path's, in the bins where the two differ."""
+        other = analyse(self._sound.through(taps))
+        ours, theirs = (blur(power(self._heard - echo)) + TINY for echo in (self._echo, other))
+        say = self._usable[:, None] * power(other - self._echo) / (ours + theirs)
+        return float((say * 10 * np.log10(ours / theirs)).sum() / (say.sum() + 1))
+
+    def curve(self) -> Curve:
+        """The loudspeaker's curve that best suits the path."""
+        terms, weights = Curve.terms(self._played), self._weights()
+        echoes = [analyse(Convolution(t.bend(self._played)).through(self.path.taps)) for t in terms]
+        weighted = [echo * weights for echo in echoes]
+        normal = np.array([[dot(one, other) for other in echoes] for one in weighted])
+        normal += np.diag([TINY] + [_STRAIGHT] * (len(terms) - 1))
+        amounts = np.linalg.solve(normal, [dot(one, self._heard) for one in weighted])
+        return Curve(terms[0].peak, tuple(amounts.tolist())).level_with(self._curve, self._played)
+
+    def _weights(self) -> Powers:
+        """Trust each bin as far as it is free of other sound, which is how shouts are left out."""
+        left = blur(blur(power(self._heard - self._echo)).T).T
+        mean = left[self._usable, _ABOVE_HUM].mean() if self._usable.any() else 0
+        left += _ECHO_FLOOR * power(self._echo) + (_MEAN_FLOOR * mean + TINY)
+        return self._usable[:, None] * np.float32(0.5) / left
+
+    def _level(self) -> float:
+        played = self._loudness[:, _ABOVE_HUM].sum(axis=1) * self._usable
+        loud = played > played.sum() / (2 * self._usable.sum() + 1)
+        if not loud.any():
+            return self.path.level
+        heard = power(self._heard[loud, _ABOVE_HUM]).sum(axis=1)
+        return float(np.median(heard / played[loud])) + TINY
+
+
+def _spread(taps: Samples, level: float) -> Powers:
+    """The variance to expect of each tap: a direct sound, a room, and what was found so far."""
+    after = np.arange(TAPS) - LEAD
+    room = np.exp(-np.abs(after) / _ROOM_DECAY) * np.where(after < -16, 0.1, 1)
+    direct = np.exp(-np.abs(after) / _DIRECT_DECAY)
+    usual = level * (_ROOM * room / room.sum() + _DIRECT * direct / direct.sum())
+    seen = np.convolve(np.square(taps), np.ones(33) / 33, "same")
+    return np.asarray(usual + _SEEN * seen, np.float32)

@@ -1,0 +1,130 @@
+"""Decides when one microphone's path is looked for, doubted or fitted again, and does so."""
+
+from dataclasses import replace
+
+from voice_oink.hearing.echo.curve import Curve
+from voice_oink.hearing.echo.fit import Fit, Path
+from voice_oink.hearing.echo.frames import LEAD
+from voice_oink.hearing.echo.search import find_delay
+from voice_oink.hearing.echo.solver import Convolution
+from voice_oink.hearing.echo.tape import Tape
+
+# Spans of the tape, in hops.
+_SOONEST = 4
+_GROWTH = 0.2  # A young path is fitted again when it has this much more to go on,
+_MATURE = 300  # and at this age it waits until it has more than as much again.
+_LATEST_FIT = 3000  # Some sixty announcements.
+_LATEST_SEARCH = 24
+_SEARCHED = 40
+_YOUNG = 12  # A delay that was found in less than this may be a whole pitch period out.
+_SHORT = 128  # A fit to more than this takes fewer steps, so as to stay within a hop's time.
+_TRAINED, _TESTED = 24, 8
+
+_NEVER = 2**62
+
+_STEPS = 4
+_SAME_DELAY = 8
+_SAME_GAIN = 0.3
+_BETTER_DB = 1.5
+
+
+class Learner:
+    def __init__(self, microphone: int, tape: Tape) -> None:
+        self._microphone, self._tape = microphone, tape
+        self.path = Path()
+        self.delay: float | None = None
+        """None while the echo isn't to be found, as with headphones."""
+        # Hops of the tape.
+        self._began = self._unsure_until = 0
+        self._next_turn, self._next_trial = _SOONEST, _NEVER
+
+    @property
+    def due(self) -> int:
+        """The hop of the tape at which `learn` should next be called."""
+        return min(self._next_turn, self._next_trial)
+
+    def lose(self) -> None:
+        """The echo is no longer where, or as loud as, the path says."""
+        self.delay, self._next_turn = None, self._tape.hops
+        self._began = self._tape.hops - _SOONEST
+
+    def doubt(self) -> None:
+        """More is left than there used to be: the path has changed, or people are talking."""
+        if self._age > _TRAINED + _TESTED:
+            self._next_trial = min(self._next_trial, self._tape.hops)
+
+    def learn(self, curve: Curve) -> Fit | None:
+        """Do what is due, and return the new fit if there is one."""
+        trial = self._tape.hops >= self._next_trial
+        if trial:
+            self._next_trial = _NEVER
+        if self.delay is None:
+            self._search(curve)
+        elif trial and not self._try_afresh(curve):
+            return None
+        elif self._tape.hops < self._unsure_until:
+            self._find_new(self.path.since)
+        wait = int(self._age * (_GROWTH + self._age / _MATURE))
+        latest = _LATEST_SEARCH if self.delay is None else _LATEST_FIT
+        self._next_turn = self._tape.hops + min(max(_SOONEST, wait), latest)
+        return None if self.delay is None else self._fit(curve)
+
+    @property
+    def _age(self) -> int:
+        return self._tape.hops - self._began
+
+    def _search(self, curve: Curve) -> None:
+        since = self._tape.ago(min(self._age, _SEARCHED))
+        if not (self.path.taps.any() and self._find_again(since, curve)):
+            self._find_new(since)
+
+    def _find_again(self, since: int, curve: Curve) -> bool:
+        """Look for the known path at another delay or volume."""
+        track = self._tape.track(self._microphone, since)
+        echo = Convolution(track.played).through(self.path.taps)
+        self.delay = find_delay(track.heard_since(since), echo)
+        if self.delay is None:
+            return False
+        track.delays[track.phrases == track.phrases[-1]] = self.delay
+        fit = Fit(track, curve, replace(self.path, since=since))
+        fit.retime()
+        if abs((gain := fit.gain()) - 1) > _SAME_GAIN:
+            self.path = self.path.moved(since, gain)
+        else:
+            # Perhaps only the delay jumped. If the path moved too, a trial will show it.
+            self._began = self._tape.hops - _MATURE
+            self._next_trial = min(self._next_trial, self._tape.hops + _TRAINED)
+        return True
+
+    def _find_new(self, since: int) -> None:
+        track = self._tape.track(self._microphone, since)
+        peak = find_delay(track.heard_since(since), track.played)
+        if peak is None or (self.delay is not None and abs(peak - LEAD - self.delay) < _SAME_DELAY):
+            return
+        self.delay = track.delays[:] = peak - LEAD
+        # The speaker may have been silent in the phrase before, which would teach an empty path.
+        self.path = Path(max(since, int(track.phrases[-_YOUNG:][0])))
+        self._began, self._unsure_until = self._tape.hops - _SOONEST, self._tape.hops + _YOUNG
+
+    def _try_afresh(self, curve: Curve) -> bool:
+        """Fit to the last second alone, and keep that if it predicts the last moments better."""
+        since, until = self._tape.ago(_TRAINED + _TESTED), self._tape.ago(_TESTED)
+        fresh = Fit(self._tape.track(self._microphone, since, until), curve, self.path.moved(since))
+        fresh.refine(2 * _STEPS)
+        test = Fit(self._tape.track(self._microphone, until), curve, self.path.moved(until))
+        if test.advantage(fresh.path.taps) < _BETTER_DB:
+            return False
+        self.path, self._began = fresh.path, self._tape.hops - _TRAINED
+        return True
+
+    def _fit(self, curve: Curve) -> Fit:
+        track = self._tape.track(self._microphone, self.path.since)
+        fit = Fit(track, curve, self.path)
+        if not self.path.taps.any():
+            fit.refine(_STEPS)
+        for _ in range(2 if len(track.times) < _SHORT else 1):
+            fit.retime()
+            fit.refine(_STEPS)
+        fit.timing.keep()
+        self.path, self.delay = fit.path, float(track.delays[-1])
+        return fit

@@ -1,0 +1,44 @@
+"""Finds how late a sound comes back, if it does."""
+
+import numpy as np
+
+from voice_oink.block import Samples
+from voice_oink.hearing.echo.frames import (
+    LEAD,
+    REACH,
+    STEP,
+    TINY,
+    analyse,
+    blur,
+    power,
+    spectrum,
+    synthesise,
+    waveform,
+)
+
+_CLEAR = 7.0  # How far a peak must stand above the lags around it. Unrelated speech reaches 5.
+_AROUND = 608
+_FAINT = 1e-3  # What was played this far below its mean comes back under the noise.
+_ROUND = 4096  # Multiples of this transform quickly.
+
+
+def find_delay(heard: Samples, sent: Samples) -> float | None:
+    """The delay of `sent` in `heard`, in samples. They end together, and `sent` may be longer."""
+    early = LEAD + _AROUND
+    lags = early + REACH + _AROUND
+    sent = sent[-len(heard) - REACH :]
+    size = -(-(len(heard) + lags) // _ROUND) * _ROUND
+    shared = spectrum(_whiten(heard, 0), size) * spectrum(_whiten(sent, _FAINT), size).conj()
+    match = np.abs(np.roll(waveform(shared), early + len(sent) - len(heard))[:lags])
+    peak = _AROUND + int(match[_AROUND:-_AROUND].argmax())
+    if match[peak] <= _CLEAR * np.sqrt(np.square(match[peak - _AROUND : peak + _AROUND]).mean()):
+        return None
+    before, top, after = match[peak - 1 : peak + 2]
+    return peak - early + float((after - before) / (2 * max(2 * top - before - after, top / 4)))
+
+
+def _whiten(samples: Samples, faint: float) -> Samples:
+    """Give every moment and pitch the same say, so that a shout can't drown out the rest."""
+    spectra = analyse(np.pad(samples, STEP))
+    level = blur(power(spectra))
+    return synthesise(spectra / np.sqrt(level + faint * level.mean() + TINY))[STEP:-STEP]

@@ -1,0 +1,70 @@
+"""The last seconds of the game's voice and of what the microphones heard, without the silences."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from voice_oink.block import Samples
+from voice_oink.hearing.echo.frames import HOP, REACH, TAPS, Times
+
+_CAPACITY = 288  # Hops: 9 s, or six announcements. The fit's own error is then under the noise.
+_TRIM = 32
+
+
+@dataclass(frozen=True)
+class Track:
+    """One microphone's part of the tape. `times`, `phrases` and `delays` have a value a hop."""
+
+    played: Samples
+    heard: Samples
+    times: NDArray[np.int64]
+    """The number of the hop's first sample."""
+    phrases: NDArray[np.int64]
+    """When the hop's phrase began. The hops of a phrase share a delay, but for drift."""
+    delays: Times
+    """The best that is known of the delay. Writing here changes the tape."""
+    whole_since: int
+    """Before this moment the microphone may have heard what is no longer on the tape."""
+
+    def heard_since(self, since: int) -> Samples:
+        return self.heard[np.searchsorted(self.times, since) * HOP :]
+
+
+class Tape:
+    def __init__(self, microphones: int) -> None:
+        self._sound = np.zeros((microphones + 1, _CAPACITY, HOP), np.float32)
+        self._marks = np.zeros((2, _CAPACITY), np.int64)
+        self._delays = np.zeros((microphones, _CAPACITY))
+        self._length = 0
+        self._whole_since = 0
+        self.hops = 0
+        """How many hops have ever been added: the clock by which learning is paced."""
+
+    def add(self, played: Samples, heard: Samples, time: int, phrase: int, delays: Times) -> None:
+        if self._length == _CAPACITY:
+            for row in (*self._sound, *self._marks, *self._delays):
+                row[:-_TRIM] = row[_TRIM:]
+            self._length -= _TRIM
+            self._whole_since = int(self._marks[0, REACH // HOP])
+        at = self._length
+        self._sound[-1, at], self._sound[:-1, at] = played, heard
+        self._marks[:, at] = time, phrase
+        self._delays[:, at] = delays
+        self._length += 1
+        self.hops += 1
+
+    def ago(self, hops: int) -> int:
+        """When the last so many hops began."""
+        return int(self._marks[0, max(0, self._length - hops)])
+
+    def track(self, microphone: int, since: int, until: int | None = None) -> Track:
+        """What was heard between two moments, and all that was played that may be in it."""
+        times = self._marks[0, : self._length]
+        end = self._length if until is None else np.searchsorted(times, until)
+        hops = slice(np.searchsorted(times, since - REACH - TAPS), end)
+        played, heard = self._sound[-1, hops].ravel(), self._sound[microphone, hops].ravel()
+        times, phrases = self._marks[:, hops]
+        return Track(
+            played, heard, times, phrases, self._delays[microphone, hops], self._whole_since
+        )
