@@ -79,7 +79,10 @@ class Paced:
 
 @dataclass(frozen=True)
 class Corrected:
-    """A person took back the last verdict, or gave it `to` another. The referee adds the rest."""
+    """A person took back the last verdict or penalty, or gave the last stack `to` a player.
+
+    The referee fills in the rest.
+    """
 
     at: float
     to: str | None = None

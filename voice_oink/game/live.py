@@ -23,7 +23,6 @@ from voice_oink.game.events import (
     Reveal,
     Tie,
     Unclaimed,
-    Verdict,
     Won,
     ms,
 )
@@ -68,8 +67,6 @@ class View:
     pace: float
     paused: bool
     over: bool
-    last_verdict: Verdict | None
-    """What `undo` or `reassign` would change."""
 
 
 class Game:
@@ -171,7 +168,6 @@ class Game:
             pace=self._pace,
             paused=self._paused_at is not None,
             over=self._referee.over,
-            last_verdict=board.last.verdict if board.last else None,
         )
 
     @property

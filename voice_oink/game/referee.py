@@ -227,7 +227,7 @@ class Referee:
         if not corrected or not ruling:
             return
         yield corrected
-        if isinstance(ruling.verdict, Mistake) and self.contest and not self.over:
+        if isinstance(ruling.verdict, Mistake) and not cue.to and self.contest and not self.over:
             name = ruling.verdict.player
             if ruling.card == self.board.cards:
                 self.contest.forgive(name)

@@ -15,6 +15,7 @@ from voice_oink.game.events import (
     Resumed,
     Reveal,
     Tie,
+    Unclaimed,
     Verdict,
     Won,
 )
@@ -107,17 +108,14 @@ def rounds(events: Sequence[Event]) -> list[Round]:
 def _amend(
     rulings: list[tuple[list[Event | None], int]], correction: Corrected
 ) -> list[Event | None]:
-    """Change the last verdict that stands, and return the round that it is in."""
-    group, index = rulings[-1]
-    verdict = group[index]
-    if not correction.to:
-        group[index] = None
-        rulings.pop()
-    elif isinstance(verdict, Mistake):
-        group[index] = replace(verdict, player=correction.to)
-    elif isinstance(verdict, Verdict):
+    """Change the verdict that the scoreboard changed, and return the round that it is in."""
+    stacks = [n for n, (group, at) in enumerate(rulings) if not isinstance(group[at], Mistake)]
+    group, index = rulings.pop(stacks[-1] if correction.to and stacks else -1)
+    verdict, group[index] = group[index], None
+    if correction.to and isinstance(verdict, Won | Tie | Unclaimed):
         cards = correction.cards
         group[index] = Won(correction.to, verdict.call, verdict.onset, verdict.decided, cards)
+        rulings.append((group, index))
     return group
 
 

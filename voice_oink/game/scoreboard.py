@@ -1,6 +1,6 @@
 """What verdicts do to the standing: stacks, penalties, sit-outs, and taking them back."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,7 +23,7 @@ CLEAN_CARDS = 3
 """Cards played without a mistake that clear a player's count."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ruling:
     """A verdict, with what is needed to take it back."""
 
@@ -31,6 +31,8 @@ class Ruling:
     before: Standing
     card: int
     """Counted from 1."""
+    left: int = 0
+    """The cards of its stack that stayed on the table."""
 
 
 def names(verdict: Verdict) -> tuple[str, ...]:
@@ -107,11 +109,14 @@ class Scoreboard:
         """What each of this many winners would take. Odd cards stay for the next stack."""
         return self.standing.stack // winners
 
-    def award(self, verdict: Won | Tie | Unclaimed, card: int) -> None:
-        self._rulings.append(Ruling(verdict, self.standing, card))
+    def award(self, verdict: Won | Tie | Unclaimed, card: int, left: int | None = None) -> None:
+        taken = 0 if isinstance(verdict, Unclaimed) else verdict.cards
+        left = self.standing.stack - taken * len(names(verdict)) if left is None else left
+        self._rulings.append(Ruling(verdict, self.standing, card, left))
         if isinstance(verdict, Unclaimed):
             return
-        self._move(names(verdict), verdict.cards, 1)
+        for name in names(verdict):
+            self._move(name, taken, 1)
         if card == self.cards:
             self._end_round(None, self.standing.rounds + 1)
         if self._rules.auto_handicap:
@@ -119,21 +124,20 @@ class Scoreboard:
             self.standing = replace(self.standing, seats=seats)
 
     def correct(self, cue: Corrected) -> Corrected | None:
-        """Take back the last verdict, and perhaps give it to another player."""
-        if not self._rulings:
+        """Take back the last verdict or penalty, or give the last stack to another player."""
+        fitting = [r for r in self._rulings if not (cue.to and isinstance(r.verdict, Mistake))]
+        if not fitting:
             return None
-        ruling = self._rulings.pop()
-        verdict = ruling.verdict
+        ruling, verdict = fitting[-1], fitting[-1].verdict
+        self._rulings.remove(ruling)
         if isinstance(verdict, Mistake):
             cards = self._pardon(verdict, ruling.before)
-            if cue.to:
-                self.punish(cue.to, verdict.call, verdict.onset)
         else:
             cards = 0 if isinstance(verdict, Unclaimed) else self._return_stack(verdict, ruling)
             if cue.to:
-                cards = ruling.before.stack
+                cards += ruling.left
                 won = Won(cue.to, verdict.call, verdict.onset, verdict.decided, cards, verdict.why)
-                self.award(won, ruling.card)
+                self.award(won, ruling.card, left=0)
         return Corrected(cue.at, cue.to, NAMES[type(verdict)], names(verdict), cards, self.scores)
 
     def _pardon(self, mistake: Mistake, before: Standing) -> int:
@@ -150,21 +154,22 @@ class Scoreboard:
 
     def _return_stack(self, verdict: Won | Tie, ruling: Ruling) -> int:
         """Once another card is up, the returned ones go with the next stack won."""
-        self._move(names(verdict), -verdict.cards, -1)
+        stack = self.standing.stack
+        for name in names(verdict):  # What they have since discarded is gone.
+            self._move(name, -min(verdict.cards, self.standing.seats[name].score), -1)
         for name, seat in ruling.before.seats.items():
             self._change(name, auto_handicap=seat.auto_handicap)
         if ruling.card == self.cards:
             self._end_round(ruling.before.top, ruling.before.rounds)
-        return verdict.cards * len(names(verdict))
+        return self.standing.stack - stack
 
     def _end_round(self, top: Card | None, rounds: int) -> None:
         self.standing = replace(self.standing, top=top, rounds=rounds)
 
-    def _move(self, winners: Collection[str], cards: int, stacks: int) -> None:
-        for name in winners:
-            seat = self.standing.seats[name]
-            self._change(name, score=seat.score + cards, stacks=seat.stacks + stacks)
-        self.standing = replace(self.standing, stack=self.standing.stack - cards * len(winners))
+    def _move(self, name: str, cards: int, stacks: int) -> None:
+        seat = self.standing.seats[name]
+        self._change(name, score=seat.score + cards, stacks=seat.stacks + stacks)
+        self.standing = replace(self.standing, stack=self.standing.stack - cards)
 
     def _playing(self) -> list[str]:
         waiting = self.waiting

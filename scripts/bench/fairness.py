@@ -1,0 +1,115 @@
+"""Whole games between simulated players: does cheating lose, and does a child get a chance?
+
+Run it as `python scripts/bench/fairness.py [GAMES]`. It needs no audio.
+"""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from voice_oink.game.bots import Habits, react
+from voice_oink.game.cards import OINK, Due, due
+from voice_oink.game.dealer import shuffled
+from voice_oink.game.events import Event, Over, Reveal
+from voice_oink.game.live import Game
+from voice_oink.game.rules import Penalty, Player, Rules
+from voice_oink.heard import Progress
+
+Shout = tuple[float, str]
+Strategy = Callable[[Due | None, Sequence[Shout], Random], Shout | None]
+"""When and what to call, given what is due and what the players in earlier seats will call."""
+
+TICK = 0.5
+"""Seconds. Calls are timed to the millisecond whatever the tick, and a long one is quick."""
+
+
+def person(habits: Habits, sums: float) -> Strategy:
+    """Somebody who plays honestly, and needs `sums` seconds more to add two cards."""
+
+    def play(call: Due | None, _: Sequence[Shout], chance: Random) -> Shout | None:
+        slower = replace(habits, usual=habits.usual + sums * bool(call and "+" in call.why))
+        return react(slower, call, Rules().calls, chance)
+
+    return play
+
+
+def always_oink(*_: object) -> Shout:
+    return 0.3, OINK
+
+
+def copycat(_: Due | None, earlier: Sequence[Shout], chance: Random) -> Shout | None:
+    """Never looks at the cards, and repeats the first call that it hears."""
+    if not earlier:
+        return None
+    time, call = min(earlier)
+    return time + 0.6 * chance.lognormvariate(0, 0.2), call
+
+
+ADULT = person(Habits(usual=0.69, misses=0.005, errs=0.005), sums=0.2)
+FOUR_YEAR_OLD = person(Habits(usual=1.68, misses=0.15, errs=0.04, spread=0.25), sums=0.6)
+SLOW = person(Habits(usual=2.2, misses=0.1, errs=0.02, spread=0.15), sums=0.2)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How the last seat did, each as a share."""
+
+    games: float
+    cards: float
+    empty_handed: float
+
+
+def play(table: Mapping[Player, Strategy], rules: Rules, seed: int) -> list[Event]:
+    game = Game(list(table), rules, shuffled(rules, seed), seed)
+    chance = Random(seed)
+    events, seen, now = game.start(), 0, 0.0
+    while not isinstance(events[-1], Over):
+        fresh, seen = events[seen:], len(events)
+        for reveal in (event for event in fresh if isinstance(event, Reveal)):
+            shouts: list[Shout] = []
+            for player, strategy in table.items():
+                shout = strategy(due(reveal.card, reveal.under, sums=rules.sums), shouts, chance)
+                if shout and shout[0] < rules.pace:
+                    shouts.append(shout)
+                    events += game.press(player.name, shout[1], reveal.at + shout[0])
+        now += TICK
+        events += game.hear(Progress(now, now))
+    return events
+
+
+def tally(seats: Sequence[Strategy], rules: Rules, games: int) -> Tally:
+    table = {Player(str(n)): way for n, way in enumerate(seats)}
+    name = str(len(seats) - 1)
+    results = [play(table, rules, seed)[-1] for seed in range(games)]
+    overs = [over for over in results if isinstance(over, Over)]
+    return Tally(
+        games=sum((name in over.winners) / len(over.winners) for over in overs) / games,
+        cards=sum(o.scores[name] for o in overs) / sum(sum(o.scores.values()) for o in overs),
+        empty_handed=sum(not over.scores[name] for over in overs) / games,
+    )
+
+
+def main(games: int) -> None:
+    print(f"Games won by a player who shouts oink at every card, of {games} against adults")
+    for players in range(2, 7):
+        seats = [*[ADULT] * (players - 1), always_oink]
+        monkey, classic = (tally(seats, Rules(p), games) for p in (Penalty.MONKEY, Penalty.CLASSIC))
+        print(f"  {players} players: monkey {monkey.games:.0%}, classic {classic.games:.0%}")
+    print("The last player's games won, cards won, and games without a card")
+    tables: dict[str, list[Strategy]] = {
+        "adult, four-year-old": [ADULT, FOUR_YEAR_OLD],
+        "two adults, four-year-old": [ADULT, ADULT, FOUR_YEAR_OLD],
+        "adult, slow": [ADULT, SLOW],
+        "adult, copycat": [ADULT, copycat],
+        "adult, adult": [ADULT, ADULT],
+    }
+    for name, seats in tables.items():
+        for automatic in (False, True):
+            found = tally(seats, Rules(auto_handicap=automatic), games)
+            shares = f"{found.games:4.0%} {found.cards:4.0%} {found.empty_handed:4.0%}"
+            print(f"  {name:26} {'automatic' if automatic else 'none':10} {shares}")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 400)
