@@ -1,10 +1,10 @@
 """The door to PortAudio, which may be missing, and which lists devices only when it starts."""
 
-import os
+import atexit
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from voice_oink.errors import OinkError
@@ -58,12 +58,21 @@ def list_devices() -> list[dict[str, Any]]:
             raise OinkError(f"PortAudio can't start ({error}). Restart the machine.") from error
 
 
+def abandon() -> None:
+    """After a close that hung: don't let PortAudio's own tidying hang the program's exit too."""
+    atexit.unregister(sys.modules["sounddevice"]._exit_handler)
+
+
 class StreamRefused(Exception):
     """The device would not open. The message is PortAudio's reason."""
 
 
 class Stream:
-    """One running device. `serve` gets each chunk to copy or fill, and whether sound was lost."""
+    """One running device.
+
+    `serve` gets each chunk to copy or fill, and whether sound was lost before it. `broke` is
+    called if the driver ends the stream.
+    """
 
     def __init__(
         self,
@@ -71,14 +80,15 @@ class Stream:
         rate: int,
         channels: int,
         serve: Callable[[Frames, bool], None],
+        broke: Callable[[], None],
         *,
         output: bool = False,
     ) -> None:
         sounddevice = library()
         kind = sounddevice.OutputStream if output else sounddevice.InputStream
-        self.ended = threading.Event()
+        self._closed = False
         self._stream = None
-        with _lock, _without_c_chatter():
+        with _lock:
             try:
                 self._stream = kind(
                     device=number,
@@ -87,7 +97,7 @@ class Stream:
                     blocksize=round(rate * CHUNK),
                     latency=BUFFER,
                     callback=lambda chunk, _count, _time, flags: serve(chunk, bool(flags)),
-                    finished_callback=self.ended.set,
+                    finished_callback=lambda: self._closed or broke(),
                 )
                 _open_streams.add(self)
                 self._stream.start()
@@ -97,24 +107,8 @@ class Stream:
         self.latency: float = self._stream.latency
 
     def close(self) -> None:
-        with _lock, _without_c_chatter():
+        self._closed = True
+        with _lock:
             if self in _open_streams and self._stream:
                 self._stream.close()
                 _open_streams.remove(self)
-
-
-@contextmanager
-def _without_c_chatter() -> Iterator[None]:
-    """ALSA and PortAudio print their source lines at each failure, over our own clear message."""
-    try:
-        saved = os.dup(2)
-    except OSError:
-        yield
-        return
-    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
-        os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)

@@ -96,6 +96,8 @@ def _overview() -> str:
 
 
 def _prepare_process() -> None:
+    if sys.stderr and sys.stderr is sys.__stderr__ and not sys.flags.dev_mode:
+        _silence_libraries()
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:  # Started with it closed, or from an icon with no console.
@@ -112,6 +114,17 @@ def _prepare_process() -> None:
             number = getattr(signal, name, None)
             if number and signal.getsignal(number) == signal.SIG_DFL:
                 signal.signal(number, signal.default_int_handler)
+
+
+def _silence_libraries() -> None:
+    """Keep standard error for Python alone. `PYTHONDEVMODE=1` leaves it as it is.
+
+    ALSA, PortAudio and Kaldi print their source lines there at each fault, over the table and
+    over our own clear message.
+    """
+    theirs = sys.stderr.fileno()
+    sys.stderr = os.fdopen(os.dup(theirs), "w", encoding=sys.stderr.encoding)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), theirs)
 
 
 def _report_system_error(error: OSError) -> int:

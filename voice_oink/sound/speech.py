@@ -1,0 +1,167 @@
+"""The announcer's phrases as clips: made in the background, and kept for the next game."""
+
+import hashlib
+import io
+import os
+import re
+import sys
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from voice_oink.block import RATE, Samples
+from voice_oink.sound.speech_engine import WORDS_A_MINUTE, Engine, EngineFault
+
+FORMAT = 1
+"""Part of each cached clip's name, so that clips made another way are never found."""
+
+MOST_IN_MEMORY, MOST_ON_DISK = 300, 2000
+"""Clips, of about 40 kB each. Scores and times make new phrases without end."""
+
+LONGEST_PHRASE = 1000
+PEAK = 0.6
+
+_TRIES = 2
+_MARKUP = re.compile(r"[\x00-\x1f\x7f-\x9f<>\[\]\\\ud800-\udfff]+")  # SSML, [[phonemes]], codes.
+_CURE = (
+    "On Debian or Ubuntu: sudo apt install espeak-ng"
+    if sys.platform == "linux"
+    else "Check that the system's speech settings have an English voice."
+)
+
+
+class Speech:
+    """Any thread may use it. Close it, or use it in a `with`, to end the engine's process."""
+
+    def __init__(self, cache: Path | None) -> None:
+        self.problem: str | None = None
+        """Why nothing can be said, with the cure."""
+        self._cache = cache
+        self._engine = Engine()
+        self._clips: dict[str, Samples] = {}
+        self._wanted: list[str] = []
+        self._changed = threading.Condition()
+        self._closed = False
+        self._worker = threading.Thread(target=self._work, name="speech", daemon=True)
+        self._worker.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+        self._engine.close()
+        self._worker.join()
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Have these made, in order, after all that is wanted already."""
+        with self._changed:
+            wanted = dict.fromkeys([*self._wanted, *map(_speakable, texts)])
+            self._wanted = [text for text in wanted if text not in self._clips]
+            self._changed.notify_all()
+
+    def clip(self, text: str, wait: float = 5.0) -> Samples | None:
+        """The phrase with no silence at either end, or None if it is not made within `wait`."""
+        text = _speakable(text)
+        with self._changed:
+            if text not in self._clips:
+                self._wanted = [text, *(other for other in self._wanted if other != text)]
+                self._changed.notify_all()
+                self._changed.wait_for(lambda: text in self._clips or self._stopped, wait)
+            if (clip := self._clips.pop(text, None)) is None:
+                return None
+            self._clips[text] = clip  # Now the last to be forgotten.
+            return clip
+
+    @property
+    def _stopped(self) -> bool:
+        return self._closed or bool(self.problem)
+
+    def _work(self) -> None:
+        self._prune_cache()
+        while (text := self._next_wanted()) is not None:
+            try:
+                clip = self._make(text)
+            except EngineFault as fault:
+                with self._changed:
+                    self.problem = (
+                        f"The speech engine failed ({fault}), so the game goes on in text. {_CURE}"
+                    )
+                    self._changed.notify_all()
+                return
+            with self._changed:
+                self._clips[text] = clip
+                self._wanted = [other for other in self._wanted if other != text]
+                if len(self._clips) > MOST_IN_MEMORY:
+                    del self._clips[next(iter(self._clips))]
+                self._changed.notify_all()
+
+    def _next_wanted(self) -> str | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._wanted or self._closed)
+            return None if self._closed else self._wanted[0]
+
+    def _make(self, text: str) -> Samples:
+        if not any(letter.isalnum() for letter in text):
+            return np.zeros(0, np.float32)
+        key = hashlib.sha256(f"{sys.platform} {WORDS_A_MINUTE} {text}".encode()).hexdigest()
+        path = self._cache and self._cache / f"{key[:32]}.v{FORMAT}.npy"
+        steps = _load(path) if path else None
+        if steps is None:
+            steps = np.rint(_tidied(self._render(text)) * 32768).astype("<i2")
+            if path:
+                _store(path, steps)
+        return steps.astype(np.float32) / 32768
+
+    def _render(self, text: str) -> Samples:
+        for _ in range(_TRIES - 1):
+            with suppress(EngineFault):
+                return self._engine.render(text)
+        return self._engine.render(text)
+
+    def _prune_cache(self) -> None:
+        if self._cache:
+            with suppress(OSError):
+                clips = sorted(self._cache.glob("*.npy"), key=lambda path: path.stat().st_mtime)
+                for path in clips[:-MOST_ON_DISK]:
+                    path.unlink()
+
+
+def _speakable(text: str) -> str:
+    return " ".join(_MARKUP.sub(" ", text[:LONGEST_PHRASE]).split())
+
+
+def _tidied(clip: Samples) -> Samples:
+    """At one loudness, and cut to its sound, so that its start and end are the words' own."""
+    peak = np.abs(clip).max(initial=0)
+    if not peak:
+        return clip[:0]
+    sound = np.flatnonzero(np.abs(clip) > peak / 300)
+    margin = RATE // 200
+    return np.asarray(clip[max(0, sound[0] - margin) : sound[-1] + margin] * (PEAK / peak))
+
+
+def _load(path: Path) -> NDArray[np.int16] | None:
+    try:
+        steps = np.load(io.BytesIO(path.read_bytes()))
+    except Exception:  # Missing, half written by another game, or damaged: it is only a cache.
+        return None
+    with suppress(OSError):
+        os.utime(path)
+    return steps if steps.ndim == 1 and steps.dtype == "<i2" else None
+
+
+def _store(path: Path, steps: NDArray[np.int16]) -> None:
+    with suppress(OSError):  # Without a cache the next start is a little slower, no more.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        np.save(path, steps)

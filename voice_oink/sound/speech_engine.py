@@ -1,0 +1,95 @@
+"""Turning one phrase into sound, in a child process and within a time limit."""
+
+import json
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from voice_oink.block import Samples
+from voice_oink.errors import OinkError
+from voice_oink.sound.files import read_clip
+
+TIME_LIMIT = 10.0
+"""Seconds for one phrase, the engine's start included. eSpeak needs a twentieth of a second."""
+
+WORDS_A_MINUTE = 165
+
+COMMAND = (sys.executable, "-P", str(Path(__file__).with_name("speech_child.py")))
+
+
+class EngineFault(Exception):
+    """The speech engine is missing, failed or hung. The message says which."""
+
+
+class Engine:
+    """One thread may `render`. Any may `close`, which ends a render that is under way."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._child: subprocess.Popen[str] | None = None
+        self._answers: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._closed = False
+
+    def render(self, text: str) -> Samples:
+        try:
+            with tempfile.TemporaryDirectory(prefix="oink-", ignore_cleanup_errors=True) as folder:
+                path = Path(folder, "clip.aiff" if sys.platform == "darwin" else "clip.wav")
+                self._ask({"text": text, "path": str(path), "words_a_minute": WORDS_A_MINUTE})
+                return read_clip(path)
+        except (OSError, OinkError, ValueError, EngineFault) as error:
+            self._stop()
+            raise EngineFault(str(error)) from error
+
+    def close(self) -> None:
+        self._closed = True
+        self._stop()
+
+    def _ask(self, request: dict[str, object]) -> None:
+        print(json.dumps(request), file=self._requests(), flush=True)
+        try:
+            answer = self._answers.get(timeout=TIME_LIMIT)
+        except queue.Empty:
+            raise EngineFault(f"it gave no answer in {TIME_LIMIT:g} s") from None
+        if fault := json.loads(answer):
+            raise EngineFault(fault.splitlines()[0])
+
+    def _requests(self) -> IO[str]:
+        with self._lock:
+            if self._closed:
+                raise EngineFault("it was closed")
+            if not self._child:
+                self._child = subprocess.Popen(
+                    COMMAND,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    text=True,
+                    start_new_session=True,  # Ctrl-C is for the game, which may still want a word.
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                )
+                self._answers = queue.SimpleQueue()
+                pipes = (self._child.stdout, self._answers)
+                threading.Thread(target=_collect, args=pipes, daemon=True).start()
+            assert self._child.stdin
+            return self._child.stdin
+
+    def _stop(self) -> None:
+        with self._lock:
+            child, self._child = self._child, None
+        if child and child.stdin:
+            child.kill()
+            with suppress(OSError):
+                child.stdin.close()
+            child.wait()
+
+
+def _collect(pipe: IO[str], answers: queue.SimpleQueue[str]) -> None:
+    with pipe:
+        for line in pipe:
+            answers.put(line)
+    answers.put(json.dumps("it crashed"))
