@@ -97,7 +97,7 @@ class Stream:
                     blocksize=round(rate * CHUNK),
                     latency=BUFFER,
                     callback=lambda chunk, _count, _time, flags: serve(chunk, bool(flags)),
-                    finished_callback=lambda: self._closed or broke(),
+                    finished_callback=lambda: None if self._closed else broke(),
                 )
                 _open_streams.add(self)
                 self._stream.start()

@@ -41,10 +41,9 @@ def _listen(requests: queue.SimpleQueue[str]) -> None:
 def _render(text: str, path: Path, words_a_minute: int) -> None:
     import pyttsx3
 
-    # On Windows an engine speaks only once. With eSpeak, one that is collected late takes the
-    # next one's callback with it.
+    # On Windows an engine speaks only once, and `init` gives the last one until it is collected.
     gc.collect()
-    engine = pyttsx3.Engine(debug=True)
+    engine = pyttsx3.init(debug=True)
     faults: list[Exception] = []
     engine.connect("error", lambda exception, **_: faults.append(exception))
     _choose_english(engine)
