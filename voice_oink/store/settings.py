@@ -8,6 +8,8 @@ from voice_oink.game.rules import Penalty, Rules, Speed
 from voice_oink.game.rules import Player as Seated
 from voice_oink.hearing.voices.voice import OneSound
 
+__all__ = ["OneSound", "Player", "Settings"]
+
 
 @dataclass(frozen=True)
 class Player:
@@ -44,9 +46,7 @@ class Player:
     def seated(self, column: int | None) -> Seated:
         """The player as the game knows them, whose microphone is this column of the audio."""
         slap = bool(self.slap_key)
-        return Seated(
-            self.name, column, self.team, self.bot, slap, self.penalty, self.handicap
-        )
+        return Seated(self.name, column, self.team, self.bot, slap, self.penalty, self.handicap)
 
 
 @dataclass(frozen=True)

@@ -4,25 +4,16 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from voice_oink.errors import OinkError
+from voice_oink.game.cards import CALLS
 from voice_oink.game.rules import name_key
+from voice_oink.store.gamefile_values import choose, read_object
 from voice_oink.store.home import home, load_json, locked, save_json
-from voice_oink.store.settings import Settings
-from voice_oink.store.settings_fields import FieldError, settings_data, settings_from
-
-__all__ = [
-    "change_settings",
-    "forget_player",
-    "load_settings",
-    "save_settings",
-    "settings_data",
-    "settings_from",
-    "settings_path",
-]
+from voice_oink.store.settings import Player, Settings
 
 FORMAT = 1
 
@@ -42,10 +33,14 @@ def load_settings(notice: Callable[[str], None] = _refuse) -> Settings | None:
     A slip in a key or a value is always an error, and the file stays to be mended.
     """
     path = settings_path()
-    try:
-        return load_json(path, FORMAT, settings_from, notice)
-    except FieldError as error:
-        raise OinkError(f"{path}{_line_of(error, path)}: {error}.") from error
+
+    def parse(fields: dict[str, Any]) -> Settings:
+        try:
+            return settings_from(fields)
+        except OinkError as error:
+            raise OinkError(f"{path}{_line_of(error, path)}: {error}") from error
+
+    return load_json(path, FORMAT, parse, notice)
 
 
 def save_settings(settings: Settings) -> None:
@@ -73,13 +68,45 @@ def forget_player(name: str) -> bool:
     return True
 
 
-def _line_of(error: FieldError, path: Path) -> str:
-    """Where this key first has this value. The JSON parser keeps no positions."""
+def settings_data(settings: Settings) -> dict[str, Any]:
+    """The settings as JSON's types."""
+    return {**asdict(settings), "players": [asdict(player) for player in settings.players]}
+
+
+def settings_from(data: object) -> Settings:
+    """Whatever is left out has its default. Keys and choices may be in any letter case."""
+    settings = read_object(Settings, data, "settings")
+    return replace(settings, players=tuple(map(_tidied, settings.players)))
+
+
+def _tidied(player: Player) -> Player:
+    calls = list(CALLS.values())
+    return replace(
+        player,
+        slap_key=player.slap_key and player.slap_key.lower(),
+        switch_key=player.switch_key and player.switch_key.lower(),
+        call_keys={choose(c, calls, "a call"): key.lower() for c, key in player.call_keys.items()},
+    )
+
+
+def _line_of(error: OinkError, path: Path) -> str:
+    """The JSON parser keeps no positions, so find the smallest key and value that fail alike."""
     content = path.read_bytes()
     text = content.decode(json.detect_encoding(content), errors="replace")
-    key = re.escape(json.dumps(error.key, ensure_ascii=False))
-    for found in re.finditer(rf"{key}\s*:\s*", text):
+    culprits = []
+    for found in re.finditer(r'("[^"\n]{0,100}")\s*:\s*', text):
         with suppress(ValueError):
-            if repr(json.JSONDecoder().raw_decode(text, found.end())[0]) == repr(error.value):
-                return f", line {len(text[: found.end()].splitlines())}"
-    return ""
+            value, end = json.JSONDecoder().raw_decode(text, found.end())
+            field = {json.loads(found[1]): value}
+            trials = (field, {"players": [{"name": "", **field}]})
+            if str(error) in map(_complaint, trials):
+                culprits.append((end, -found.start()))
+    return f", line {len(text[: 1 - min(culprits)[1]].splitlines())}" if culprits else ""
+
+
+def _complaint(data: object) -> str | None:
+    try:
+        settings_from(data)
+    except OinkError as error:
+        return str(error)
+    return None

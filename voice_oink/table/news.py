@@ -30,6 +30,8 @@ class SeatView:
     pile: int = 0
     score: int = 0
     sitting_out: bool = False
+    waiting: bool = False
+    """With turns, it isn't their round."""
     handicap: float = 0.0
 
 
@@ -40,6 +42,7 @@ class Menu:
     player: str
     items: tuple[str, ...]
     current: int
+    """The item on offer, or -1 while the menu is still being introduced."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Lesson:
     """A step of the practice round: the only time that the table shows which call is due."""
 
     player: str
+    """Empty when it is for everybody."""
     call: str | None
     """None when the lesson is to keep quiet."""
     why: str
@@ -87,6 +91,8 @@ class Caption:
     """Something that the announcer says, or would say if it could. In play it holds no call."""
 
     text: str
+    of_event: bool = False
+    """It only puts one of the game's events into words."""
 
 
 @dataclass(frozen=True)

@@ -52,13 +52,14 @@ def _course(event: events.Event) -> str | None:
             given = [f"{name} {wait:.1f} s" for name, wait in event.seconds.items() if wait]
             return f"Handicaps: {', '.join(given) or 'none'}"
         case events.Over():
-            return f"Game over. {_scores(event.scores)}. {result(event.winners)}"
+            return f"Game over. {_scores(event.scores)}. {result(event)}"
     return None
 
 
-def result(winners: tuple[str, ...]) -> str:
-    if not winners:
-        return "Nobody wins."
+def result(over: events.Over) -> str:
+    if not any(over.scores.values()):
+        return "Nobody took a card."
+    winners = over.winners
     return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}!"
 
 

@@ -1,0 +1,106 @@
+"""What the practice round and each game share: the players, the announcer and the screens."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from voice_oink.errors import OinkError
+from voice_oink.heard import Command
+from voice_oink.store.settings import Player, Settings
+from voice_oink.store.settings_file import change_settings
+from voice_oink.table import phrases
+from voice_oink.table.announcer import Announcer
+from voice_oink.table.enrol import clashes
+from voice_oink.table.news import News, Notice, SeatView
+from voice_oink.table.rig import Rig
+from voice_oink.table.seating import fitted, has_one_sound, how_they_call, seated, voices_in_play
+from voice_oink.table.wiring import Setup
+from voice_oink.wording import listed
+
+
+class Host:
+    def __init__(
+        self, settings: Settings, rig: Rig, tell: Callable[[News], None], remember: bool
+    ) -> None:
+        self.settings = settings
+        self.rig = rig
+        self.tell = tell
+        self.enrolled = dict(rig.voices)
+        self.announcer = Announcer(rig, tell, speech=settings.speech)
+        self.script = phrases.Script([player.name for player in settings.players])
+        self._remember = remember
+
+    def setup(self) -> Setup:
+        """What hearing and the referee start from, with the voices as they now are."""
+        voices = voices_in_play(self.settings, self.enrolled)
+        microphones = tuple(
+            fitted(microphone, self.players_on(column), voices)
+            for column, microphone in enumerate(self.rig.microphones, 1)
+        )
+        players = seated(self.settings, self.rig.columns)
+        return Setup(players, self.settings.rules, microphones, speaker=True)
+
+    def players_on(self, column: int) -> list[Player]:
+        return [p for p in self.settings.players if self.rig.columns.get(p.name) == column]
+
+    def has_one_sound(self, name: str | None) -> bool:
+        return has_one_sound(voices_in_play(self.settings, self.enrolled).get(name or ""))
+
+    def seats(self) -> tuple[SeatView, ...]:
+        """The seats before any deal."""
+        voices = voices_in_play(self.settings, self.enrolled)
+        return tuple(
+            SeatView(p.name, how_they_call(p, voices.get(p.name)), bool(p.bot))
+            for p in self.settings.players
+        )
+
+    def invite(self, *commands: Command) -> None:
+        """Say how each kind of player at this table can ask for these."""
+        people = [player for player in self.settings.players if not player.bot]
+        sounders = [player.name for player in people if self.has_one_sound(player.name)]
+        switchers = [player.name for player in people if player.switch_key]
+        if any(player.listened_to and player.name not in sounders for player in people):
+            self.announcer.say(f"Say {listed([phrases.how_to(c) for c in commands], 'or')}.")
+        elif not sounders and not switchers:
+            self.announcer.say(f"Press space to {phrases.how_to(commands[0])[1:-1]}.")
+        if sounders:
+            self.announcer.say(f"{self.script.who(sounders)}, make your sound twice for the menu.")
+        if switchers:
+            self.announcer.say(f"{self.script.who(switchers)}, press twice for the menu.")
+
+    def change(self, change: Callable[[Settings], Settings]) -> None:
+        """Change the settings for the next game, and for the next evening."""
+        self.settings = change(self.settings)
+        self._store(change)
+
+    def set_speech(self, speech: bool) -> None:
+        self.announcer.speech = speech
+        if not speech:
+            self.rig.source.speaker.hush()
+
+    def greet(self) -> None:
+        """Remember who has sat down, and warn them of what could confuse the table."""
+        self._remember_table()
+        for name, spoken in self.script.names.items():
+            if spoken != name:
+                self.tell(
+                    Notice(f'The announcer calls {name} "{spoken}", so as not to make a call.')
+                )
+        for microphone in self.setup().microphones:
+            for warning in clashes(microphone.roster.voices) if microphone.roster else ():
+                self.tell(Notice(warning))
+
+    def _remember_table(self) -> None:
+        """Devices are kept by name, because their numbers change. A short deal is for once."""
+        players = tuple(
+            replace(player, device=self.rig.devices.get(player.name)) if player.device else player
+            for player in self.settings.players
+        )
+        self._store(lambda stored: replace(self.settings, players=players, cards=stored.cards))
+
+    def _store(self, change: Callable[[Settings], Settings]) -> None:
+        try:
+            if self._remember:
+                change_settings(change)
+        except OinkError as error:
+            self._remember = False
+            self.tell(Notice(f"The settings won't be remembered. {error}"))

@@ -1,0 +1,113 @@
+"""Ready-made tables: bots to fill one, and the ways to play that the microphones allow."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from voice_oink.errors import OinkError
+from voice_oink.game.cards import CALLS
+from voice_oink.game.rules import MOST_PLAYERS, Speed, name_key
+from voice_oink.sound.devices import NO_MICROPHONE, Input, microphones
+from voice_oink.store.settings import Player
+from voice_oink.store.voices import load_voice
+
+BOT_NAMES = (
+    "Robo Rosie",
+    "Tin Tom",
+    "Gizmo",
+    "Clockwork Kate",
+    "Sprocket",
+    "Rusty",
+)
+
+CALL_KEYS = dict(zip(CALLS.values(), "mbwcpho", strict=True))
+"""Each call's first letter, but C for the cat, whose M the cow has."""
+
+SLAP_KEYS = "alvqpm"
+"""Far apart, so that hands don't meet."""
+SWITCH_KEYS = "z/x.c,"
+
+
+@dataclass(frozen=True)
+class Way:
+    """One way for these people to play."""
+
+    title: str
+    players: tuple[Player, ...]
+    turns: bool = False
+    picks_microphones: bool = False
+
+
+def with_bots(
+    players: Sequence[Player], count: int, speed: Speed = Speed.MEDIUM
+) -> tuple[Player, ...]:
+    """These players, and this many more bots, with names that nobody has."""
+    if count < 0:
+        raise OinkError(f"there can't be {count} bots: choose 0 or more")
+    if len(players) + count > MOST_PLAYERS:
+        raise OinkError(
+            f"{len(players) + count} players are too many: "
+            f"at most {MOST_PLAYERS} can play, bots included"
+        )
+    taken = {name_key(player.name) for player in players}
+    free = [name for name in BOT_NAMES if name_key(name) not in taken]
+    return (*players, *(Player(name, channel=None, bot=speed) for name in free[:count]))
+
+
+def family() -> tuple[Player, ...]:
+    """The table that needs no set-up: everybody at one microphone, against two gentle bots."""
+    return with_bots([Player("Family", team=True)], 2, Speed.SLOW)
+
+
+def key_player(name: str) -> Player:
+    return Player(name, channel=None, call_keys=CALL_KEYS)
+
+
+def default_player(bots: int, notice: Callable[[str], None]) -> list[Player]:
+    """Who sits down when only bots are named. With no microphone, enough bots play alone."""
+    if bots < 2 or inputs():
+        return [Player("Player")]
+    notice(f"{why_no_microphone()} The bots play by themselves.")
+    return []
+
+
+def inputs() -> list[Input]:
+    """Every microphone that is worth offering, the system's own first."""
+    try:
+        devices = sorted(microphones(), key=lambda device: not device.default)
+    except OinkError:
+        return []
+    return [Input(d, channel + 1) for d in devices for channel in range(d.sure_channels)]
+
+
+def why_no_microphone() -> str:
+    try:
+        microphones()
+    except OinkError as error:
+        return str(error)
+    return NO_MICROPHONE
+
+
+def ways_to_play(names: Sequence[str]) -> list[Way]:
+    """What fits the microphones that are there, the likeliest first."""
+    found, people = len(inputs()), tuple(Player(name) for name in names)
+    own = Way("A microphone each", people, picks_microphones=True)
+    if len(names) == 1:
+        keys = Way("With a key for each call", (key_player(names[0]),))
+        return [replace(own, title="By voice"), keys] if found else [keys]
+    if not found:
+        switches = zip(names, SWITCH_KEYS, strict=False)
+        pressing = tuple(Player(name, channel=None, switch_key=key) for name, key in switches)
+        return [Way("With a key each, for whichever call is due", pressing)]
+    slappers = tuple(Player(name, slap_key=k) for name, k in zip(names, SLAP_KEYS, strict=False))
+    enrolled = all((voice := load_voice(name)) and voice.takes for name in names)
+    offers = (
+        (Way("One microphone, told apart by your enrolled voices", people), enrolled),
+        (Way("One microphone: slap your key, then call", slappers), True),
+        (Way("One microphone, as a team against bots", family()[:1]), True),
+        (
+            Way("One microphone, a round each against a bot", people, turns=True),
+            len(names) < MOST_PLAYERS,
+        ),
+        (own, found >= len(names)),
+    )
+    return [way for way, fits in offers if fits]

@@ -1,0 +1,174 @@
+"""One game at the live table, from the welcome to the result."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from voice_oink.game.dealer import shuffled
+from voice_oink.game.events import Event, Paced
+from voice_oink.game.live import Game
+from voice_oink.heard import Command, Heard, Progress
+from voice_oink.table import phrases
+from voice_oink.table.announcer import Line
+from voice_oink.table.commentary import Commentary
+from voice_oink.table.host import Host
+from voice_oink.table.keyboard import Pressed
+from voice_oink.table.news import Phase, View
+from voice_oink.table.taping import Tape
+from voice_oink.table.wiring import Ears
+
+BREATH = 0.2
+"""Seconds between the announcer's last word and the next card."""
+
+SETTLE = 1.0
+"""The least time before the first card, in which hearing finds the room's noise floor."""
+
+USUAL_LAG = 0.07
+"""Seconds that the game's clock trails the microphones when it is keeping up."""
+
+_ANY_TIME = (Command.SCORE, Command.UNDO, Command.SAVE, Command.QUIT)
+_PACE = (Command.SLOWER, Command.FASTER)
+_COMMANDS: Mapping[Phase, tuple[Command, ...]] = {
+    Phase.READY: (Command.START, *_PACE, Command.QUIT),
+    Phase.PLAYING: (Command.PAUSE, Command.NEXT, Command.CARDS, *_PACE, *_ANY_TIME),
+    Phase.PAUSED: (Command.RESUME, Command.CARDS, *_PACE, *_ANY_TIME),
+    Phase.OVER: (Command.AGAIN, *_ANY_TIME),
+}
+
+
+class Match:
+    """It has a hearing of its own, so that its recording is all that a replay needs."""
+
+    def __init__(self, host: Host, seed: int, folder: Path | None, welcome: str) -> None:
+        setup = host.setup()
+        deck = list(host.rig.deck or shuffled(setup.rules, seed, host.settings.cards))
+        self.ears = Ears(host.rig.recogniser, setup)
+        self.tape = Tape(setup, folder, host.tell)
+        self._host = host
+        self._game = Game(setup.players, setup.rules, deck, seed)
+        self._seats = host.seats()
+        self._started = False
+        self._now = 0.0
+        self._welcome = welcome
+        host.announcer.say(welcome)
+        host.announcer.prepare([phrases.FIRST_CARD])
+        self._commentary = Commentary(host, deck)
+
+    @property
+    def phase(self) -> Phase:
+        game = self._game.view()
+        if game.over:
+            return Phase.OVER
+        if not self._started:
+            return Phase.READY
+        return Phase.PAUSED if game.paused else Phase.PLAYING
+
+    @property
+    def commands(self) -> tuple[Command, ...]:
+        idle = (Command.NEXT,) if self._host.settings.clock else _PACE
+        return tuple(command for command in _COMMANDS[self.phase] if command not in idle)
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        result = self._commentary.result
+        return result.winners if result and any(result.scores.values()) else ()
+
+    def view(self) -> View:
+        game = self._game.view()
+        seats = tuple(
+            replace(
+                seat,
+                pile=now.pile,
+                score=now.score,
+                sitting_out=now.sitting_out,
+                waiting=now.waiting,
+                handicap=now.handicap,
+            )
+            for seat, now in zip(self._seats, game.seats, strict=True)
+        )
+        folder = self.tape.folder
+        return View(
+            phase=self.phase,
+            seats=seats,
+            cards=self._commentary.cards,
+            stack=game.stack,
+            turn=game.turn,
+            verdict=self._commentary.verdict,
+            winners=self.winners,
+            recording=str(folder) if folder else None,
+        )
+
+    def hear(self, heard: Heard, latest: float) -> None:
+        """`latest` is how far the microphones have got: no card comes up in the table's past."""
+        if isinstance(heard, Progress):
+            behind = latest - self._now - USUAL_LAG
+            self._game.hold(behind + (BREATH if self._host.announcer.holding else 0))
+            self._now = heard.now
+        self._pass_on(self._game.hear(heard))
+
+    def tick(self, now: float) -> None:
+        self._commentary.tick()
+
+    def press(self, pressed: Pressed) -> None:
+        if self.phase is Phase.PLAYING:
+            self._pass_on(self._game.press(pressed.player, pressed.meaning, pressed.at))
+
+    def obey(self, command: Command) -> None:
+        game, announcer = self._game, self._host.announcer
+        match command:
+            case Command.START:
+                self._start()
+            case Command.PAUSE:
+                self._pass_on(game.pause())
+                announcer.interrupt(Line("Paused.", of_event=True))
+                self._host.invite(Command.RESUME)
+            case Command.RESUME:
+                self._pass_on(game.resume())
+                cards = self._host.script.cards(self.view())[:-1] if game.view().stack else []
+                announcer.interrupt("Here we are again.", *cards)
+            case Command.NEXT:
+                self._pass_on(game.next_card())
+            case Command.SLOWER | Command.FASTER:
+                self._pass_on(game.slower() if command is Command.SLOWER else game.faster())
+            case Command.UNDO:
+                self.correct(None)
+            case Command.CARDS:
+                announcer.interrupt(*self._host.script.cards(self.view()))
+            case Command.SCORE:
+                announcer.interrupt(*self._host.script.scores(self.view(), self._commentary.finish))
+            case Command.SAVE:
+                saved = self.tape.save_round()
+                announcer.say("The round is saved." if saved else "That round can't be saved.")
+
+    def correct(self, to: str | None) -> None:
+        happened = self._game.reassign(to) if to else self._game.undo()
+        self._pass_on(happened)
+        if not happened:
+            self._host.announcer.say("There is nothing to take back.")
+
+    def stop(self) -> None:
+        """End with the scores as they stand, if any game had begun."""
+        if self.phase in (Phase.PLAYING, Phase.PAUSED):
+            self._pass_on(self._game.stop())
+
+    def _start(self) -> None:
+        announcer = self._host.announcer
+        announcer.drop_all_but(self._welcome)
+        announcer.say(phrases.FIRST_CARD)
+        if not self._host.settings.clock:
+            announcer.say("Each card waits for a call.")
+            self._host.invite(Command.NEXT)
+        self._started = True
+        self._game.hold(SETTLE)
+        self._pass_on(self._game.start())
+
+    def _pass_on(self, events: Sequence[Event]) -> None:
+        if events:
+            self.tape.note(events)
+        for event in events:
+            self._commentary.report(event)
+            if isinstance(event, Paced):
+                self._keep_pace(event.pace)
+
+    def _keep_pace(self, pace: float) -> None:
+        self._host.change(lambda settings: replace(settings, pace=pace))

@@ -1,0 +1,167 @@
+"""The practice round, with no clock: it teaches the rules and shows that each player is heard."""
+
+from voice_oink.errors import OinkError
+from voice_oink.game.events import SLAP, SWITCH
+from voice_oink.heard import Command, Reason, Utterance
+from voice_oink.sound.chimes import Chime
+from voice_oink.store.voices import load_voice
+from voice_oink.table import phrases
+from voice_oink.table.announcer import Line
+from voice_oink.table.enrol import learn
+from voice_oink.table.host import Host
+from voice_oink.table.keyboard import Pressed
+from voice_oink.table.lessons import QUIET, QUIET_RULE, Exercise, exercises, is_learning
+from voice_oink.table.news import Lesson, Notice, Phase, View
+from voice_oink.table.seating import voices_in_play
+from voice_oink.table.wiring import Ears
+
+TRIES = 3
+"""Then it moves on, so that a player who can't be heard doesn't hold up the table."""
+
+REMINDER = 15.0
+"""Seconds of silence after which a player is asked again."""
+
+PRAISE = ("That's it!", "Perfect!", "Just right!", "Very good!")
+
+
+class Practice:
+    def __init__(self, host: Host) -> None:
+        self.ears = Ears(host.rig.recogniser, host.setup())
+        self._host = host
+        self._voices = voices_in_play(host.settings, host.enrolled)
+        self._exercises = exercises(host.settings, self._voices)
+        self._step = 0
+        self._tries = 0
+        self._slapped = False
+        self._paused = False
+        self._skipped = False
+        self._quiet_since = host.rig.source.now()
+        host.announcer.say("Let's have a quick practice.")
+        host.invite(Command.SKIP)
+        self._teach()
+
+    @property
+    def finished(self) -> bool:
+        return self._skipped or (not self._exercise and not self._host.announcer.busy)
+
+    @property
+    def commands(self) -> tuple[Command, ...]:
+        if self._paused:
+            return Command.RESUME, Command.SKIP, Command.QUIT
+        return Command.SKIP, Command.NEXT, Command.CARDS, Command.PAUSE, Command.QUIT
+
+    def view(self) -> View:
+        exercise, steps = self._exercise, len(self._exercises) + 1
+        lesson = Lesson("", None, "no pair and no pig", steps, steps)
+        if exercise:
+            lesson = Lesson(
+                exercise.player.name, exercise.call, exercise.why, self._step + 1, steps
+            )
+        cards = exercise.cards if exercise else QUIET
+        phase = Phase.PAUSED if self._paused else Phase.PRACTICE
+        return View(phase, self._host.seats(), cards, len(cards), lesson=lesson)
+
+    def obey(self, command: Command) -> None:
+        self._host.announcer.interrupt()
+        self._paused = command is Command.PAUSE
+        if command is Command.SKIP:
+            self._skipped = True
+        elif command is Command.PAUSE:
+            self._host.invite(Command.RESUME)
+        elif command is Command.NEXT:
+            self._move_on()
+        else:
+            self._teach()
+
+    def tick(self, now: float) -> None:
+        if self._paused or self._host.announcer.busy:
+            self._quiet_since = now
+        elif self._exercise and now - self._quiet_since > REMINDER:
+            self._miss(self._exercise, "I didn't hear anything.")
+
+    def hear(self, said: Utterance, *, over_announcer: bool) -> None:
+        """The prompts say the calls, so a sound made over one may be only its echo."""
+        exercise = self._exercise
+        if not exercise or self._paused or over_announcer or self._host.announcer.holding:
+            return
+        named = said.one_sound or exercise.call in (one.call for one in said.candidates)
+        if said.channel != self._host.rig.columns.get(exercise.player.name):
+            if named:
+                whose = self._host.script.who([p.name for p in self._host.players_on(said.channel)])
+                self._miss(exercise, f"That came through {whose}'s microphone.")
+        elif named and exercise.player.slap_key and not self._slapped:
+            self._miss(exercise, "Slap your key first.")
+        elif named:
+            self._learn(exercise, said)
+            self._praise()
+        elif said.candidates or said.reason is Reason.NOT_UNDERSTOOD:
+            self._miss(exercise, "I heard you, but not the call.")
+
+    def press(self, pressed: Pressed) -> None:
+        exercise = self._exercise
+        if not exercise or self._paused or pressed.player != exercise.player.name:
+            return
+        if pressed.meaning == SLAP:
+            self._slapped = True
+        elif pressed.meaning in (SWITCH, exercise.call):
+            self._praise()
+        else:
+            self._miss(exercise, f"That key is {pressed.meaning}.")
+
+    @property
+    def _exercise(self) -> Exercise | None:
+        return self._exercises[self._step] if self._step < len(self._exercises) else None
+
+    def _teach(self) -> None:
+        if not (exercise := self._exercise):
+            self._host.announcer.say(QUIET_RULE)
+            return
+        cards = " ".join(phrases.card(card) for card in exercise.cards)
+        lead = [cards, exercise.rule] if exercise.rule else [f"{exercise.why.capitalize()}."]
+        self._host.announcer.say(*lead, self._prompt(exercise))
+
+    def _prompt(self, exercise: Exercise) -> str:
+        player, call = exercise.player, exercise.call
+        name = self._host.script.names[player.name]
+        if self._host.has_one_sound(player.name):
+            return f"{name}, make your sound!"
+        if player.slap_key:
+            return f"{name}, slap {player.slap_key.capitalize()}, and shout {call}!"
+        if player.switch_key:
+            return f"{name}, press your switch!"
+        if call in player.call_keys:
+            return f"{name}, press {player.call_keys[call].capitalize()} for {call}!"
+        return f"{name}, shout {call}!"
+
+    def _praise(self) -> None:
+        self._host.announcer.interrupt(Line(PRAISE[self._step % len(PRAISE)], Chime.WON))
+        self._move_on()
+
+    def _miss(self, exercise: Exercise, why: str) -> None:
+        self._tries += 1
+        self._host.announcer.interrupt(Line(why, Chime.NOT_UNDERSTOOD))
+        if self._tries < TRIES:
+            self._host.announcer.say(self._prompt(exercise))
+            return
+        name = exercise.player.name
+        if exercise.player.listened_to:
+            cure = "`oink check` tests a microphone, and `oink enroll` teaches the game any sound."
+            self._host.tell(Notice(f"{name}'s {exercise.call} wasn't understood. {cure}"))
+        self._host.announcer.say("Never mind.")
+        self._move_on()
+
+    def _move_on(self) -> None:
+        if self._exercise:
+            self._step, self._tries, self._slapped = self._step + 1, 0, False
+            self._teach()
+
+    def _learn(self, exercise: Exercise, said: Utterance) -> None:
+        name = exercise.player.name
+        if not is_learning(exercise.player, self._voices):
+            return
+        try:
+            sound = self.ears.hearing.sound_of(said.number)
+            if learn(name, exercise.call, sound) and (voice := load_voice(name)):
+                self._host.enrolled[name] = voice
+        except OinkError as error:
+            self._host.tell(Notice(f"{name}'s {exercise.call} can't be kept. {error}"))

@@ -1,0 +1,78 @@
+"""All that a table needs from the machine: microphones, a speaker, a voice and a model."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from voice_oink.block import Block, Samples
+from voice_oink.game.cards import Card
+from voice_oink.hearing.ears import Microphone
+from voice_oink.hearing.recogniser import Recogniser
+from voice_oink.hearing.voices.voice import Voice
+from voice_oink.sound.devices import pick_input
+from voice_oink.sound.live import LiveSource
+from voice_oink.sound.speaker import Span
+from voice_oink.sound.speech import Speech
+from voice_oink.sound.trouble import Trouble
+from voice_oink.store.home import home
+from voice_oink.store.settings import Settings
+from voice_oink.store.voices import load_voice
+from voice_oink.table.calibrate import calibrated
+from voice_oink.table.seating import check_seats
+
+
+class Loudspeaker(Protocol):
+    @property
+    def problem(self) -> str | None: ...
+
+    def play(self, clip: Samples) -> Span: ...
+
+    def hush(self) -> None: ...
+
+
+class Source(Protocol):
+    """Real devices, or a simulated room. A block's last column is what the speaker played."""
+
+    @property
+    def speaker(self) -> Loudspeaker: ...
+
+    def read(self, timeout: float) -> Sequence[Block | Trouble]: ...
+
+    def now(self) -> float: ...
+
+
+@dataclass(frozen=True)
+class Rig:
+    source: Source
+    speech: Speech
+    recogniser: Recogniser
+    microphones: Sequence[Microphone]
+    columns: Mapping[str, int]
+    """Each listened-to player's microphone, counted from 1."""
+    voices: Mapping[str, Voice] = field(default_factory=dict)
+    devices: Mapping[str, str] = field(default_factory=dict)
+    """The whole name of each listened-to player's device."""
+    deck: Sequence[Card] = ()
+    """Cards in a chosen order, in place of a shuffle."""
+    speech_wait: float = 0.0
+    """How long to block for a clip. Only a simulated room stands still meanwhile."""
+
+
+@contextmanager
+def real_rig(
+    settings: Settings, recogniser: Callable[[], Recogniser], notice: Callable[[str], None]
+) -> Iterator[Rig]:
+    """Open the players' devices. All that is quick to refuse comes before the model is loaded."""
+    heard = [player for player in settings.players if player.listened_to]
+    picked = {player.name: pick_input(player.device, player.channel or 1) for player in heard}
+    inputs = list(dict.fromkeys(picked.values()))
+    columns = {name: inputs.index(one) + 1 for name, one in picked.items()}
+    voices = {name: voice for name in picked if (voice := load_voice(name, notice=notice))}
+    check_seats(settings, columns, voices)
+    microphones = calibrated([(one.device.name, one.channel) for one in inputs], notice)
+    devices = {name: one.device.name for name, one in picked.items()}
+    with Speech(home() / "speech") as speech:
+        loaded = recogniser()
+        with LiveSource(inputs, speaker=True) as source:
+            yield Rig(source, speech, loaded, microphones, columns, voices, devices)

@@ -1,0 +1,164 @@
+"""An evening at the table: the practice round, then one game after another."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from voice_oink.heard import Command
+from voice_oink.hearing.vocabulary import PHRASES
+from voice_oink.sound.trouble import Fault, Trouble
+from voice_oink.table import phrases
+from voice_oink.table.faults import Faults
+from voice_oink.table.host import Host
+from voice_oink.table.match import Match
+from voice_oink.table.news import Phase, View
+from voice_oink.table.practice import Practice
+from voice_oink.table.record import free_folder
+
+LAST_WORDS = 8.0
+"""Seconds that the result and the goodbye may take before the table closes regardless."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    record: Path | None
+    asks: bool
+    """Whether the first game waits to be started."""
+    linger: float
+    """Seconds to wait at the end for "play again"."""
+
+
+class Sitting:
+    def __init__(self, host: Host, plan: Plan) -> None:
+        self.faults = Faults(host)
+        self._host = host
+        self._plan = plan
+        self.games = 0
+        self._tally: Counter[str] = Counter()
+        self._paused_by_fault = False
+        self._invited_again = False
+        self._idle_since = math.inf
+        self._closes_by = math.inf
+        self.stage: Practice | Match = Practice(host) if host.settings.practice else self._first()
+
+    @property
+    def done(self) -> bool:
+        leaving = self._closes_by < math.inf
+        return leaving and (not self._host.announcer.holding or self._now >= self._closes_by)
+
+    @property
+    def commands(self) -> tuple[Command, ...]:
+        return self.stage.commands if self._closes_by == math.inf else ()
+
+    def view(self) -> View:
+        view = self.stage.view()
+        return replace(
+            view,
+            tally=dict(self._tally + Counter(view.winners)),
+            pace=self._host.settings.pace,
+            commands={command: PHRASES[command][0] for command in self.commands},
+            faults=self.faults.standing,
+        )
+
+    def obey(self, command: Command) -> None:
+        if command in (Command.PAUSE, Command.RESUME):
+            self._paused_by_fault = False
+        if command not in self.commands:
+            return
+        if command is Command.QUIT:
+            self._quit()
+        elif command is Command.AGAIN:
+            self._again()
+        else:
+            self.stage.obey(command)
+        if command is Command.SCORE:
+            self._host.announcer.say(*self._host.script.tally(self.view()), *self.faults.spoken())
+
+    def correct(self, to: str | None) -> None:
+        if isinstance(self.stage, Match) and Command.UNDO in self.commands:
+            self.stage.correct(to)
+
+    def trouble(self, trouble: Trouble) -> None:
+        self.faults.note(trouble)
+        announcer = self._host.announcer
+        if trouble.kind is Fault.LOST:
+            if Command.PAUSE in self.commands:
+                self.obey(Command.PAUSE)
+                self._paused_by_fault = True
+            announcer.interrupt(self.faults.announce(trouble))
+        elif trouble.kind is Fault.BACK:
+            if self._paused_by_fault and not self.faults.any_lost:
+                self.obey(Command.RESUME)
+            announcer.say(self.faults.announce(trouble))
+        elif trouble.kind is Fault.SLEPT and Command.PAUSE in self.commands:
+            self.stage.obey(Command.PAUSE)
+            if not self._plan.asks:
+                self.stage.obey(Command.RESUME)
+
+    def tick(self) -> None:
+        self.faults.tick()
+        self.stage.tick(self._now)
+        if isinstance(self.stage, Practice):
+            if self.stage.finished and self.commands:
+                self._host.change(lambda settings: replace(settings, practice=False))
+                self.stage = self._first()
+        elif self.stage.phase is Phase.OVER and self.commands:
+            self._wait_for_another()
+
+    def keep_waiting(self) -> None:
+        """Somebody is still making up their mind."""
+        self._idle_since = self._now
+
+    def close(self) -> None:
+        if isinstance(self.stage, Match):
+            try:
+                self.stage.stop()
+            finally:
+                self.stage.tape.close()
+
+    @property
+    def _now(self) -> float:
+        return self._host.rig.source.now()
+
+    def _first(self) -> Match:
+        match = self._deal(phrases.WELCOME)
+        if self._plan.asks:
+            self._host.invite(Command.START)
+        else:
+            match.obey(Command.START)
+        return match
+
+    def _again(self) -> None:
+        self._tally += Counter(self.stage.view().winners)
+        self.close()
+        self._host.announcer.interrupt()
+        self.stage = self._deal(phrases.WELCOME_BACK)
+        self.stage.obey(Command.START)
+
+    def _deal(self, welcome: str) -> Match:
+        folder = self._plan.record
+        if folder and self.games:
+            folder = free_folder(folder)
+        match = Match(self._host, self._plan.seed + self.games, folder, welcome)
+        self.games += 1
+        self._invited_again = False
+        return match
+
+    def _wait_for_another(self) -> None:
+        if not self._invited_again:
+            self._invited_again, self._idle_since = True, self._now
+            if self._plan.linger:
+                self._host.invite(Command.AGAIN, Command.QUIT)
+        if self._plan.linger and self._host.announcer.busy:
+            self.keep_waiting()
+        if self._now - self._idle_since >= self._plan.linger:
+            self._closes_by = self._now + LAST_WORDS
+
+    def _quit(self) -> None:
+        self._host.announcer.interrupt()
+        if isinstance(self.stage, Match):
+            self.stage.stop()
+        self._host.announcer.say(phrases.GOODBYE)
+        self._closes_by = self._now + LAST_WORDS

@@ -1,0 +1,54 @@
+"""Keeping a live game: all of it when asked to, and always its last minute."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from voice_oink.block import Block
+from voice_oink.errors import OinkError
+from voice_oink.game.events import Event
+from voice_oink.store.home import home
+from voice_oink.table.clip import WARNING, LastMinute
+from voice_oink.table.news import Notice
+from voice_oink.table.record import Recorder
+from voice_oink.table.wiring import Setup
+
+
+class Tape:
+    """A disk that fails ends the recording, and never the game."""
+
+    def __init__(self, setup: Setup, folder: Path | None, tell: Callable[[Notice], None]) -> None:
+        self.folder = folder
+        """Where the game is being recorded, while it is."""
+        self._tell = tell
+        self._last_minute = LastMinute(setup)
+        self._recorder = Recorder(folder, setup) if folder else None
+        if folder:
+            tell(Notice(f"Recording to {folder}. It holds the players' voices."))
+
+    def hear(self, block: Block) -> None:
+        self._last_minute.hear(block)
+        self._record(lambda recorder: recorder.hear(block))
+
+    def note(self, events: Sequence[Event]) -> None:
+        self._last_minute.note(events)
+        self._record(lambda recorder: recorder.note(events))
+
+    def save_round(self) -> bool:
+        try:
+            path = self._last_minute.save(self.folder or home() / "clips")
+        except OinkError as error:
+            self._tell(Notice(str(error)))
+            return False
+        self._tell(Notice(f"Saved {path}. {WARNING}"))
+        return True
+
+    def close(self) -> None:
+        self._record(Recorder.close)
+
+    def _record(self, write: Callable[[Recorder], None]) -> None:
+        try:
+            if self._recorder:
+                write(self._recorder)
+        except OinkError as error:
+            self.folder = None
+            self._tell(Notice(str(error)))

@@ -1,0 +1,148 @@
+"""The terminal table as one picture. It fits 80 by 24, and nothing is told by colour alone."""
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from voice_oink.game.cards import Card
+from voice_oink.heard import Command
+from voice_oink.table.news import Phase, SeatView, View
+from voice_oink.ui.console import plain
+from voice_oink.ui.terminal import art
+from voice_oink.ui.terminal.scene import Scene
+from voice_oink.ui.terminal.sideboard import sideboard
+from voice_oink.wording import count
+
+CARD_WIDTH, CARD_HEIGHT = 25, 10
+METER = 12
+NAME_WIDTH = 18
+
+_TO_ASCII = str.maketrans("█●▶·■", "#o>.#")
+_SPACE = {
+    Phase.PRACTICE: "skip",
+    Phase.READY: "start",
+    Phase.PLAYING: "pause",
+    Phase.PAUSED: "go on",
+    Phase.OVER: "play again",
+}
+
+
+class Drawing:
+    def __init__(self, scene: Scene, now: float, *, ascii_only: bool, voices: bool) -> None:
+        self._scene = scene
+        self._view = scene.view
+        self._now = now
+        self._ascii_only = ascii_only
+        self._voices = voices
+
+    def whole(self) -> RenderableType:
+        warnings = [_line(text, "yellow", wrap=True) for text in self._scene.warnings(self._now)]
+        return Group(
+            self._heading(),
+            self._middle(),
+            _line(f" {self._view.caption}", "italic"),
+            Text(),
+            self._seats(),
+            Text(),
+            *warnings[:1],
+            *self._hints(),
+            *warnings[1:],
+        )
+
+    def _signs(self, text: str) -> str:
+        return text.translate(_TO_ASCII) if self._ascii_only else text
+
+    def _heading(self) -> Text:
+        view = self._view
+        facts = [f"stack of {view.stack}"] if view.phase in (Phase.PLAYING, Phase.PAUSED) else []
+        if Command.SLOWER in view.commands:
+            facts.append(f"{view.pace:g} s a card")
+        heading = _line(" VOICE OINK ", "")
+        heading.stylize("bold reverse bright_magenta")
+        heading.append(self._signs(f"  {' · '.join([view.phase, *facts])}  "))
+        if view.recording:
+            heading.append(self._signs(f"● RECORDING {plain(view.recording)}"), "bold red")
+        return heading
+
+    def _middle(self) -> Table:
+        under, top = (None, None, *self._view.cards)[-2:]
+        row = Table.grid(padding=(0, 1))
+        row.add_column(width=CARD_WIDTH, no_wrap=True)
+        row.add_column(width=CARD_WIDTH, no_wrap=True)
+        row.add_column(max_width=40)
+        side = sideboard(self._scene, self._now, CARD_HEIGHT)
+        row.add_row(self._card(under, "under"), self._card(top, "on top"), side)
+        return row
+
+    def _card(self, card: Card | None, place: str) -> Panel:
+        if card is None:
+            return Panel("", box.ROUNDED, border_style="dim", width=CARD_WIDTH, height=CARD_HEIGHT)
+        colour = art.COLOURS[card.animal]
+        numeral = ("", *(row.replace("#", "█") for row in art.NUMERALS[card.value]))
+        face = Text(no_wrap=True)
+        for animal, digit in zip(art.ANIMALS[card.animal], numeral, strict=True):
+            face.append(f"{animal:<15}", f"bold {colour}").append(self._signs(f"{digit}\n"))
+        face.append(self._signs(f"\n{' '.join('●' * card.value):^21}"), colour)
+        return Panel(
+            face,
+            box.HEAVY if place == "on top" else box.ROUNDED,
+            title=Text(str(card).upper(), "bold"),
+            subtitle=place,
+            border_style=colour,
+            width=CARD_WIDTH,
+            height=CARD_HEIGHT,
+        )
+
+    def _seats(self) -> Table:
+        seats = Table.grid(padding=(0, 1))
+        seats.add_column(width=1)
+        seats.add_column(max_width=NAME_WIDTH, no_wrap=True)
+        seats.add_column(justify="right", no_wrap=True, min_width=8)
+        seats.add_column(justify="right", no_wrap=True, min_width=8)
+        seats.add_column(width=METER, no_wrap=True)
+        seats.add_column(no_wrap=True, max_width=28)
+        for seat in self._view.seats:
+            turn = self._signs("▶") if seat.name == self._view.turn else ""
+            name = _line(seat.name, "dim" if seat.sitting_out or seat.waiting else "bold")
+            score, pile = Text(count(seat.score, "card"), "bold"), Text(f"{seat.pile} left", "dim")
+            seats.add_row(turn, name, score, pile, self._meter(seat), self._doing(seat))
+        return seats
+
+    def _meter(self, seat: SeatView) -> Text:
+        if seat.name not in self._scene.loudness:
+            return Text()
+        if self._scene.just_clipped(seat.name, self._now):
+            return Text("too loud!".center(METER), "bold reverse red")
+        lit = round(self._scene.loudness[seat.name] * METER)
+        meter = Text(self._signs("■" * lit), "green")
+        return meter.append(self._signs("·" * (METER - lit)), "dim")
+
+    def _doing(self, seat: SeatView) -> Text:
+        heard = self._scene.just_heard(seat.name, self._now)
+        if seat.sitting_out or seat.waiting:
+            return Text("sitting out" if seat.sitting_out else "waiting for their round", "yellow")
+        if heard and heard.understood:
+            return _line(f"{heard.text.upper()}!", "bold cyan")
+        if heard:
+            return _line(f"({heard.text})", "")
+        handicap = f", waits {seat.handicap:.1f} s" if seat.handicap else ""
+        return _line(seat.how + handicap, "dim")
+
+    def _hints(self) -> list[Text]:
+        view = self._view
+        keys = [f"Space: {_SPACE[view.phase]}"] if view.phase in _SPACE else []
+        keys += ["Enter: next"] if Command.NEXT in view.commands else []
+        hints = [self._signs(" · ".join([*keys, "?: more keys", "Ctrl-C: stop"]))]
+        if self._voices and view.commands:
+            hints.insert(0, _sayings(view))
+        return [_line(hint, "dim", wrap=True) for hint in hints]
+
+
+def _sayings(view: View) -> str:
+    return "Say: " + ", ".join(view.commands.values())
+
+
+def _line(text: str, style: str, *, wrap: bool = False) -> Text:
+    return Text(plain(text), style, no_wrap=not wrap, overflow="fold" if wrap else "ellipsis")

@@ -1,0 +1,94 @@
+"""The three ways in which a terminal shows a table: drawn, as plain lines, or as JSON."""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+
+from voice_oink.game.events import Event, Over
+from voice_oink.game.wire import to_json
+from voice_oink.heard import Reason
+from voice_oink.store.settings import Settings
+from voice_oink.table.news import Caption, Levels, News, Notice, Overheard
+from voice_oink.ui.console import notice, plain
+from voice_oink.ui.terminal.lines import line
+from voice_oink.ui.terminal.scene import Scene
+from voice_oink.wording import listed
+
+Show = Callable[[Sequence[News]], None]
+"""Takes all that is new since it was last called."""
+
+Screen = Callable[[Settings], AbstractContextManager[Show]]
+
+FRAME = 0.1
+"""Seconds between drawings when only the meters move. Anything else is drawn at once."""
+
+
+def chosen(*, json: bool, plain: bool) -> Screen:
+    if json:
+        return json_lines
+    can_draw = sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
+    return drawn if can_draw and not plain else plain_lines
+
+
+@contextmanager
+def json_lines(settings: Settings) -> Iterator[Show]:
+    yield lambda news: _print(news, _as_json)
+
+
+@contextmanager
+def plain_lines(settings: Settings) -> Iterator[Show]:
+    yield lambda news: _print(news, _as_text)
+
+
+@contextmanager
+def drawn(settings: Settings) -> Iterator[Show]:
+    """It takes the whole window, and leaves the notices and the results behind when it ends."""
+    from rich.live import Live
+
+    from voice_oink.ui.terminal.drawing import Drawing
+
+    scene, lasting = Scene(sums=settings.sums), list[News]()
+    voices = any(player.listened_to for player in settings.players)
+    next_frame = 0.0
+
+    def show(news: Sequence[News]) -> None:
+        nonlocal next_frame
+        now = time.monotonic()
+        for one in news:
+            scene.take(one, now)
+        lasting.extend(one for one in news if isinstance(one, Notice | Over))
+        if now >= next_frame or not all(isinstance(one, Levels) for one in news):
+            ascii_only = live.console.options.ascii_only
+            drawing = Drawing(scene, now, ascii_only=ascii_only, voices=voices)
+            live.update(drawing.whole(), refresh=True)
+            next_frame = now + FRAME
+
+    try:
+        with Live(screen=True, auto_refresh=False) as live:
+            yield show
+    finally:
+        with suppress(OSError):
+            _print(lasting, _as_text)
+
+
+def _print(news: Sequence[News], form: Callable[[News], str | None]) -> None:
+    for one in news:
+        if isinstance(one, Notice):
+            notice(one.text)
+        elif text := form(one):
+            print(text, flush=True)
+
+
+def _as_json(news: News) -> str | None:
+    return json.dumps(to_json(news)) if isinstance(news, Event) else None
+
+
+def _as_text(news: News) -> str | None:
+    if isinstance(news, Caption):
+        return None if news.of_event else plain(news.text)
+    if isinstance(news, Overheard) and news.text != Reason.TALK:
+        return plain(f"  {listed(news.players, 'or')}: {news.text}")
+    return line(news) if isinstance(news, Event) else None

@@ -1,0 +1,166 @@
+"""The flags that say who plays, and how each of them calls."""
+
+import argparse
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from voice_oink.errors import OinkError
+from voice_oink.game.rules import Penalty, Speed, name_key
+from voice_oink.store.gamefile_values import choose
+from voice_oink.store.settings import OneSound, Player
+from voice_oink.table.lineup import CALL_KEYS, with_bots
+
+Change = Callable[[Player], Player]
+
+AUTO = "auto"
+BOTS_FOR_ONE = 2
+_WITHOUT_A_MICROPHONE = ("keys", "switch")
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    who = parser.add_argument_group("who plays")
+    who.add_argument(
+        "--player",
+        action="append",
+        default=[],
+        metavar="NAME[=DEVICE][@CHANNEL]",
+        help="a player and their microphone: by default the system's input, channel 1",
+    )
+    who.add_argument("--bots", type=int, metavar="N", help="how many bots join in")
+    who.add_argument("--bot-speed", type=str.lower, choices=[*map(str, Speed)])
+    ways = parser.add_argument_group("other ways to play, each for the player NAME")
+    for flag, metavar, text in (
+        ("--team", "NAME", "many voices at one microphone"),
+        ("--slap", "NAME=KEY", "slap this key, then call"),
+        ("--keys", "NAME[=KEYS]", f"a key for each of {', '.join(CALL_KEYS)}"),
+        ("--switch", "NAME=KEY", "one key for whichever call is due"),
+        ("--one-sound", "NAME[=enrolled|any|off]", "one sound for whichever call is due"),
+        ("--call-length", "NAME=SECONDS", "how long their call may last"),
+        ("--handicap", f"NAME=SECONDS|{AUTO}", "a head start for the others"),
+    ):
+        ways.add_argument(flag, action="append", default=[], metavar=metavar, help=text)
+
+
+def named_players(args: argparse.Namespace, remembered: Sequence[Player]) -> list[Player]:
+    """Those given with --player, each with the needs that are remembered for them."""
+    known = {name_key(player.name): player for player in remembered if not player.bot}
+    players = []
+    for text in args.player:
+        name, device, channel = _split_player(text)
+        before = known.get(name_key(name), Player(name))
+        alone = replace(before, team=False, slap_key=None)
+        players.append(replace(alone, name=name, device=device, channel=channel))
+    return players
+
+
+def newcomers(args: argparse.Namespace, players: Sequence[Player]) -> list[Player]:
+    """Anybody whom the other flags name, and who isn't at the table yet."""
+    seated = {name_key(player.name) for player in players}
+    found: dict[str, Player] = {}
+    for flag in ("team", "slap", "one_sound", *_WITHOUT_A_MICROPHONE):
+        for text in getattr(args, flag):
+            name = text.partition("=")[0].strip()
+            channel = None if flag in _WITHOUT_A_MICROPHONE else 1
+            found.setdefault(name_key(name), Player(name, channel=channel))
+    return [player for key, player in found.items() if key not in seated]
+
+
+def adjusted(args: argparse.Namespace, players: Sequence[Player]) -> list[Player]:
+    """The players, with what the flags say of each."""
+    changed = list(players)
+    keys = [name_key(player.name) for player in players]
+    for flag, name, change in _changes(args):
+        if name_key(name) not in keys:
+            known = ", ".join(player.name for player in players)
+            raise OinkError(f'{flag} names "{name}", who isn\'t playing. The players are: {known}.')
+        seat = keys.index(name_key(name))
+        changed[seat] = change(changed[seat])
+    return changed
+
+
+def joined_by_bots(
+    args: argparse.Namespace, people: Sequence[Player], bots: Sequence[Player]
+) -> tuple[Player, ...]:
+    """`bots` are those who play unless --bots is given. Nobody is left to play alone."""
+    speed = Speed(args.bot_speed) if args.bot_speed else None
+    if args.bots is None and (bots or len(people) != 1):
+        return (*people, *(replace(bot, bot=speed or bot.bot) for bot in bots))
+    usual = bots[0].bot if bots else None
+    count = BOTS_FOR_ONE if args.bots is None else args.bots
+    return with_bots(people, count, speed or usual or Speed.MEDIUM)
+
+
+def penalty_named(text: str) -> Penalty:
+    return Penalty(choose(text, list(Penalty), "a penalty"))
+
+
+def _split_player(text: str) -> tuple[str, str | None, int]:
+    channel = 1
+    if found := re.search(r"@([0-9]+)\Z", text):
+        text, channel = text[: found.start()], int(found[1].lstrip("0")[:9] or 0)
+    name, _, device = text.partition("=")
+    return name.strip(), device.strip() or None, channel
+
+
+def _changes(args: argparse.Namespace) -> Iterator[tuple[str, str, Change]]:
+    given = {
+        "--team": args.team,
+        "--slap": args.slap,
+        "--keys": args.keys,
+        "--switch": args.switch,
+        "--one-sound": args.one_sound,
+        "--call-length": args.call_length,
+        "--handicap": [text for text in args.handicap if text.lower() != AUTO],
+        "--penalty": [text for text in args.penalty if "=" in text],
+    }
+    for flag, texts in given.items():
+        for text in texts:
+            name, _, value = text.partition("=")
+            yield flag, name.strip(), _change(flag, value.strip().lower())
+
+
+def _change(flag: str, value: str) -> Change:
+    match flag:
+        case "--team":
+            return lambda player: replace(player, team=True)
+        case "--slap":
+            return lambda player: replace(player, slap_key=_key(flag, value))
+        case "--switch":
+            return lambda player: replace(player, switch_key=_key(flag, value))
+        case "--keys":
+            return lambda player: replace(player, call_keys=_call_keys(value))
+        case "--one-sound":
+            mode = OneSound(choose(value or OneSound.ENROLLED, list(OneSound), "a kind of sound"))
+            return lambda player: replace(player, one_sound=mode)
+        case "--call-length":
+            return lambda player: replace(player, call_length=_seconds(flag, value))
+        case "--handicap":
+            return lambda player: replace(player, handicap=_seconds(flag, value))
+    return lambda player: replace(player, penalty=penalty_named(value))
+
+
+def _key(flag: str, value: str) -> str | None:
+    if not value:
+        raise OinkError(f"{flag} needs a key, as in {flag} Ann=a, or {flag} Ann=off for none.")
+    return None if value == "off" else value
+
+
+def _call_keys(value: str) -> dict[str, str]:
+    if value == "off":
+        return {}
+    if value and len(value) != len(CALL_KEYS):
+        raise OinkError(f"--keys needs seven keys, for {', '.join(CALL_KEYS)}: as in Ann=asdfjkl.")
+    return dict(zip(CALL_KEYS, value or CALL_KEYS.values(), strict=True))
+
+
+def _seconds(flag: str, value: str) -> float:
+    try:
+        return seconds(value)
+    except ValueError:
+        raise OinkError(f"{flag} needs a number of seconds, as in {flag} Ann=1.5.") from None
+
+
+def seconds(text: str) -> float:
+    """With a decimal point or a decimal comma."""
+    return float(text.replace(",", "."))

@@ -1,0 +1,108 @@
+"""The space beside the cards: the menu, a lesson, the photo finish, the monkey or the cup."""
+
+from collections.abc import Iterator
+from textwrap import wrap
+
+from rich.text import Text
+
+from voice_oink.game import events
+from voice_oink.game.rules import Penalty
+from voice_oink.table.news import Lesson, Menu, Phase
+from voice_oink.ui.console import plain
+from voice_oink.ui.terminal import art
+from voice_oink.ui.terminal.lines import line, result
+from voice_oink.ui.terminal.scene import Scene
+from voice_oink.wording import count, listed
+
+WIDTH = 27
+Row = tuple[str, str]
+
+_RULES = (
+    "Two alike: their noise",
+    "A pig on top: oink",
+    "Adding up to 7: oink",
+    "Anything else: hush!",
+)
+
+
+def sideboard(scene: Scene, now: float, height: int) -> Text:
+    rows = list(_rows(scene, now, height))[:height]
+    lines = (Text(plain(text), style) for text, style in rows)
+    return Text("\n", no_wrap=True, overflow="ellipsis").join(lines)
+
+
+def _rows(scene: Scene, now: float, height: int) -> Iterator[Row]:
+    view = scene.view
+    if view.menu:
+        yield from _menu(view.menu, height)
+    elif view.phase is Phase.OVER and scene.result:
+        yield from _celebration(scene, scene.result)
+    elif view.phase is Phase.PAUSED:
+        yield from (("", ""), (" PAUSED ", "bold reverse"))
+    elif view.lesson:
+        yield from _lesson(view.lesson)
+    elif scene.verdict:
+        yield from _verdict(scene.verdict, scene.finish)
+    elif scene.mistakes:
+        yield from _monkey(scene.mistakes, now)
+    elif not view.cards:
+        rules = (rule for rule in _RULES if scene.sums or "7" not in rule)
+        yield from (("", ""), ("How to play", "bold"), *((rule, "") for rule in rules))
+
+
+def _menu(menu: Menu, height: int) -> Iterator[Row]:
+    yield f"{menu.player}'s menu", "bold"
+    first = max(0, menu.current - height + 2)
+    for index, item in list(enumerate(menu.items))[first:]:
+        yield (f"> {item} ", "bold reverse") if index == menu.current else (f"  {item}", "")
+
+
+def _lesson(lesson: Lesson) -> Iterator[Row]:
+    yield f"Practice {lesson.step} of {lesson.steps}", "dim"
+    yield "", ""
+    yield lesson.why.capitalize(), ""
+    yield "", ""
+    yield lesson.player or "Everybody", "bold"
+    yield f" {(lesson.call or 'hush').upper()}! ", "bold reverse green"
+
+
+def _verdict(verdict: events.Event, finish: events.PhotoFinish | None) -> Iterator[Row]:
+    if not isinstance(verdict, events.Won | events.Tie):
+        yield from ((part, "yellow") for part in wrap(line(verdict) or "", WIDTH))
+        return
+    yield f" {verdict.call.upper()}!  {verdict.why} ", "bold reverse green"
+    if isinstance(verdict, events.Won):
+        yield verdict.player, "bold green"
+        margin = f", by {finish.margin_ms} ms" if finish and finish.margin_ms else ""
+        yield f"takes {count(verdict.cards, 'card')}{margin}", "green"
+    else:
+        yield listed(verdict.players), "bold green"
+        yield f"Dead heat: {count(verdict.cards, 'card')} each", "green"
+    yield "", ""
+    for place in finish.places if finish else ():
+        gap = f"{place.gap_ms:+d} ms" if place.gap_ms else f"{place.time:.2f} s"
+        name = place.player or "somebody"
+        yield (f"{gap:>8} {name}", "") if place.right else (f"{gap:>8} x {name}", "red")
+
+
+def _monkey(mistakes: list[events.Mistake], now: float) -> Iterator[Row]:
+    scratching = any(mistake.penalty is Penalty.MONKEY for mistake in mistakes)
+    yield from ((row, "bold yellow") for row in art.MONKEY[int(now * 2) % 2] if scratching)
+    yield " Uh uh! " if scratching else " Not this time ", "bold reverse yellow"
+    for mistake in mistakes:
+        yield f"{mistake.player}: {mistake.call}", "yellow"
+        if mistake.sits_out:
+            yield f"  sits out {count(mistake.sits_out, 'card')}", ""
+        elif mistake.penalty is Penalty.DISCARD:
+            yield "  loses a card", ""
+
+
+def _celebration(scene: Scene, over: events.Over) -> Iterator[Row]:
+    yield from ((row, "bold yellow") for row in art.CUP)
+    yield from ((part, "bold green") for part in wrap(result(over), WIDTH)[:3])
+    if over.times:
+        name = min(over.times, key=lambda name: over.times[name].fastest)
+        yield f"Fastest: {over.times[name].fastest:.2f} s, {name}", ""
+    if sum(scene.view.tally.values()) > 1:
+        tally = ", ".join(f"{name} {games}" for name, games in scene.view.tally.items())
+        yield from ((part, "") for part in wrap(f"Games won: {tally}", WIDTH))

@@ -1,0 +1,100 @@
+"""Running a table in the terminal, until it ends or Ctrl-C ends it."""
+
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
+
+from voice_oink.heard import Command
+from voice_oink.store.settings import Settings
+from voice_oink.table.live import Table
+from voice_oink.table.news import News, Notice, Phase
+from voice_oink.ui.console import notice, show_download
+from voice_oink.ui.terminal.keys import keys_to
+from voice_oink.ui.terminal.screens import FRAME, Screen
+
+# Digits and signs, because the letters are the players'. A player's own key always comes first.
+SHORTCUTS = {
+    "1": (Command.CARDS, "cards"),
+    "2": (Command.SCORE, "score"),
+    "3": (Command.UNDO, "undo"),
+    "4": (Command.SAVE, "save the round"),
+    "-": (Command.SLOWER, "slower"),
+    "+": (Command.FASTER, "faster"),
+}
+QUIT_KEY = "q"
+
+
+def watch(table: Table, screen: Screen) -> None:
+    """The table gets a thread of its own, so that Ctrl-C can't land in the middle of a verdict."""
+    news: SimpleQueue[News] = SimpleQueue()
+    outcome: Future[None] = Future()
+    player = threading.Thread(target=_run, args=(table, outcome), name="table", daemon=True)
+    try:
+        _open(table, news)
+        with keys_to(partial(_press, table, news)), screen(table.settings) as show:
+            player.start()
+            with suppress(KeyboardInterrupt):
+                while not outcome.done():
+                    show(_fresh(news, FRAME))
+            table.close()
+            player.join()
+            show(_fresh(news, 0))
+    finally:
+        table.close()
+        if player.ident is None:
+            table.run()  # Closed, it only lets go of the devices.
+        else:
+            player.join()
+    outcome.result()
+
+
+def _open(table: Table, news: SimpleQueue[News]) -> None:
+    """Opening may take as long as a download, so what it has to say is printed at once."""
+    unsubscribe = table.subscribe(
+        lambda one: notice(one.text) if isinstance(one, Notice) else news.put(one)
+    )
+    table.open(show_download)
+    unsubscribe()
+    table.subscribe(news.put)
+
+
+def _run(table: Table, outcome: Future[None]) -> None:
+    try:
+        table.run()
+    except BaseException as error:
+        outcome.set_exception(error)
+    else:
+        outcome.set_result(None)
+
+
+def _fresh(news: SimpleQueue[News], patience: float) -> list[News]:
+    fresh: list[News] = []
+    with suppress(Empty):
+        while True:
+            fresh.append(news.get(timeout=0 if fresh else patience))
+    return fresh
+
+
+def _press(table: Table, news: SimpleQueue[News], key: str) -> None:
+    players = table.settings.players
+    if any(key == theirs for player in players for theirs, _ in player.keys):
+        table.press(key)
+    elif key in SHORTCUTS:
+        table.command(SHORTCUTS[key][0])
+    elif key == QUIT_KEY and table.view.phase is not Phase.PLAYING:
+        table.command(Command.QUIT)
+    elif key == "?":
+        news.put(Notice(_keys_in_words(table.settings)))
+    else:
+        table.press(key)
+
+
+def _keys_in_words(settings: Settings) -> str:
+    tables = [f"{key} {words}" for key, (_, words) in SHORTCUTS.items()]
+    parts = [f"Keys: {', '.join(tables)}, {QUIT_KEY} quit (not in mid-play)."]
+    for player in settings.players:
+        if player.keys:
+            parts.append(f"{player.name}: {', '.join(' '.join(pair) for pair in player.keys)}.")
+    return " ".join(parts)
