@@ -1,0 +1,179 @@
+"""Measures the microphones beside one another: gains from shouts, and delays from a clap.
+
+A player's own loudness says nothing about their microphone. But sound crosses the table equally
+well both ways, so whatever makes one player's leak louder than the leak back is gain.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from voice_oink.block import RATE, Samples
+
+CLIPPED = 0.99
+
+_FRAME = 256
+_SILENCE = 1e-10  # The power of 16-bit rounding.
+_FLOOR_FRAMES = 4 * RATE // _FRAME
+_FLOOR_QUANTILE = 0.2
+_LOUD = 10.0  # A sound stands 10 dB above the noise on some microphone.
+_LEAD_IN = 3  # Frames.
+_PAUSE = 25  # Frames: 400 ms, so that a Bluetooth headset's late copy belongs to the same sound.
+_LONGEST = 3 * RATE // _FRAME
+_SHORTEST_SHOUT = 5
+_CLIPPED_SAMPLES = 16
+_OWN_DB = 5.0  # A shout stands out this much more on its own microphone than on any other.
+_AUDIBLE_DB = 0.0  # A leak that is weaker than the noise can't be measured.
+_KEPT = 60
+
+_MS = RATE // 1000
+_CLAP_BEGINS = 0.3  # Of its peak.
+_CLAP_FALLS = 5.0  # A clap has lost 7 dB after 40 ms, when a word is at its loudest.
+
+Decibels = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Shout:
+    """One sound, as each microphone heard it."""
+
+    level: Decibels
+    """Without the noise, beside full scale."""
+    clarity: Decibels
+    """Beside the noise."""
+    clipped: NDArray[np.bool]
+
+
+class Calibration:
+    """Takes in the microphones while people shout one at a time, and somebody claps."""
+
+    def __init__(self, microphones: int) -> None:
+        self._pending = np.zeros((0, microphones), np.float32)
+        self._powers: deque[Samples] = deque(maxlen=_FLOOR_FRAMES)
+        self._frames: list[Samples] = []
+        self._quiet: int | None = None  # Frames since the last loud one, while a sound lasts.
+        self._noise = np.full(microphones, _SILENCE)
+        self._shouts: deque[Shout] = deque(maxlen=_KEPT)
+        self._claps: deque[NDArray[np.float64]] = deque(maxlen=_KEPT)
+        self.latest: list[Shout | None] = [None] * microphones
+        """The last shout that was made at each microphone."""
+        self.gains_db: list[float | None] = [None] * microphones
+        self.delays: list[float | None] = [None] * microphones
+        """Seconds after the promptest microphone."""
+
+    def add(self, samples: Samples) -> None:
+        samples = np.concatenate([self._pending, samples])
+        whole = len(samples) // _FRAME * _FRAME
+        self._pending = samples[whole:]
+        for start in range(0, whole, _FRAME):
+            self._add_frame(samples[start : start + _FRAME])
+
+    def _add_frame(self, frame: Samples) -> None:
+        power = frame.var(axis=0)
+        self._powers.append(power)
+        self._frames.append(frame)
+        if self._quiet is None:
+            del self._frames[: -_LEAD_IN - 1]
+            if len(self._powers) < _PAUSE or (power > _LOUD * self._noise).any():
+                self._follow_noise()
+        if (power > _LOUD * self._noise).any():
+            self._quiet = 0
+        elif self._quiet is not None:
+            self._quiet += 1
+        if self._quiet is not None and (self._quiet >= _PAUSE or len(self._frames) >= _LONGEST):
+            self._follow_noise()
+            self._measure(np.array(self._frames))
+            self._frames, self._quiet = [], None
+
+    def _follow_noise(self) -> None:
+        self._noise = np.quantile(self._powers, _FLOOR_QUANTILE, axis=0) + _SILENCE
+
+    def _measure(self, frames: Samples) -> None:
+        samples, powers = np.concatenate(list(frames)), frames.var(axis=1)
+        reached = powers.max(axis=0) > _LOUD * self._noise
+        onsets = [_clap_onset(column) for column in samples.T[reached]]
+        if onsets and None not in onsets:
+            times = np.full(len(reached), np.nan)
+            times[reached] = onsets
+            self._clapped(times / RATE)
+        elif (loud := int((powers > _LOUD * self._noise).sum(axis=0).max())) >= _SHORTEST_SHOUT:
+            # Each microphone's own loudest frames, since their delays aren't known yet.
+            level = np.sort(powers, axis=0)[-max(_SHORTEST_SHOUT, loud // 2) :].mean(axis=0)
+            level = 10 * np.log10(np.maximum(level - 2 * self._noise, self._noise / 10))
+            clipped = (np.abs(samples) >= CLIPPED).sum(axis=0) >= _CLIPPED_SAMPLES
+            self._shouted(Shout(level, level - 10 * np.log10(self._noise), clipped))
+
+    def _clapped(self, times: NDArray[np.float64]) -> None:
+        """Only the claps that reached the most microphones count: a tap on one reaches few."""
+        self._claps.append(times - np.nanmin(times))
+        reached = max((~np.isnan(clap) for clap in reversed(self._claps)), key=np.count_nonzero)
+        if np.count_nonzero(reached) > 1:
+            alike = [clap for clap in self._claps if (np.isnan(clap) != reached).all()]
+            self.delays = _known(np.median(alike, axis=0))
+
+    def _shouted(self, shout: Shout) -> None:
+        self._shouts.append(shout)
+        owners = _owners(self._shouts)
+        self.latest = [None] * len(self.latest)
+        for each, owner in zip(self._shouts, owners, strict=True):
+            self.latest[int(each.level.argmax()) if owner is None else owner] = each
+        self.gains_db = _known(_gains(self._shouts, owners))
+
+
+def _clap_onset(samples: Samples) -> int | None:
+    size = np.abs(samples - samples.mean())
+    onset = int(np.argmax(size >= _CLAP_BEGINS * size.max()))
+    crack, later = size[onset : onset + 15 * _MS], size[onset + 40 * _MS :]
+    spells = later[: len(later) // (40 * _MS) * 40 * _MS].reshape(-1, 40 * _MS)
+    if not len(spells) or np.mean(crack**2) < _CLAP_FALLS * np.mean(spells**2, axis=1).max():
+        return None
+    return onset
+
+
+def _owners(shouts: Sequence[Shout]) -> list[int | None]:
+    """Whose microphone each shout was made at, which can be told once two players have shouted.
+
+    It needn't be the loudest. It is the one that rose most above the least that it ever hears.
+    """
+    levels = np.array([shout.level for shout in shouts])
+    shares = levels - levels.mean(axis=1, keepdims=True)
+    rises = shares - shares.min(axis=0)
+    clear = ((rises > rises.max(axis=1, keepdims=True) - _OWN_DB).sum(axis=1) == 1).tolist()
+    return [int(rise.argmax()) if sure else None for rise, sure in zip(rises, clear, strict=True)]
+
+
+def _gains(shouts: Sequence[Shout], owners: Sequence[int | None]) -> Decibels:
+    """The gains that make the leaks most alike both ways. NaN where no such pair was heard."""
+    count = len(shouts[0].level)
+    apart: dict[tuple[int, int], list[float]] = {}
+    for shout, owner in zip(shouts, owners, strict=True):
+        if owner is not None and not shout.clipped.any():
+            for other in np.flatnonzero(shout.clarity > _AUDIBLE_DB).tolist():
+                apart.setdefault((owner, other), []).append(shout.level[owner] - shout.level[other])
+    pairs = [pair for pair in combinations(range(count), 2) if {pair, pair[::-1]} <= set(apart)]
+    linked = _largest_group(pairs)
+    gains = np.full(count, np.nan)
+    if pairs := [pair for pair in pairs if pair[0] in linked]:
+        rows = [np.eye(count)[one] - np.eye(count)[other] for one, other in pairs]
+        differences = [
+            (np.median(apart[pair]) - np.median(apart[pair[::-1]])) / 2 for pair in pairs
+        ]
+        gains[linked] = np.linalg.lstsq(rows, differences)[0][linked]
+    return gains
+
+
+def _largest_group(pairs: Sequence[tuple[int, int]]) -> list[int]:
+    """Gains can only be compared among microphones that a chain of pairs joins."""
+    groups: list[set[int]] = []
+    for pair in map(set, pairs):
+        joined = pair.union(*(group for group in groups if group & pair))
+        groups = [group for group in groups if not group & pair] + [joined]
+    return max(map(sorted, groups), key=len, default=[])
+
+
+def _known(values: NDArray[np.float64]) -> list[float | None]:
+    return [None if np.isnan(value) else value for value in values.tolist()]
