@@ -14,6 +14,8 @@ _LULL_CREEP = 1.02  # 11 dB a second.
 _FADED = 10**-1.6  # This far below its peak a sound has stopped, and the room is ringing.
 _SHOUT_OVER = 10.0  # 10 dB above a sound that has been dealt with is a new sound.
 _CLOSES = 10 * HOP
+_RECENT = 100  # Chunks: 3 s.
+_OFTEN = 0.6
 
 
 @dataclass
@@ -22,6 +24,8 @@ class Sound:
 
     opened: int
     last_loud: int
+    bustle: float
+    """The level that the microphone's clatter and murmur often reached just before."""
     peak: float = 0.0
     settled: bool = False
     """Whether it has been dealt with, and only its end is awaited."""
@@ -47,6 +51,10 @@ class Gate:
         self.sound: Sound | None = None
         self._lull = 0.0
         self._rising = 0
+        self._recent = deque([0.0], _RECENT)
+
+    def remember(self, level: float) -> None:
+        self._recent.append(level)
 
     def add(self, at: int, level: float, contrast: float) -> bool:
         """Take in the frame centred on sample `at`. True if it opens a new sound."""
@@ -65,6 +73,7 @@ class Gate:
         if self._rising < _OPENING_FRAMES:
             return False
         self._rising = 0
-        self.sound = Sound(at - (_OPENING_FRAMES - 1) * HOP, at)
+        bustle = sorted(self._recent)[int(len(self._recent) * _OFTEN)]
+        self.sound = Sound(at - (_OPENING_FRAMES - 1) * HOP, at, bustle)
         self.sound.add(at, level, contrast)
         return True

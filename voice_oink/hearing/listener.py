@@ -69,11 +69,11 @@ class Listener:
             name = self._namer.name(found.cleaned[first:])
             reason = None if name.candidates or name.command else Reason.NOT_UNDERSTOOD
             said = replace(said, candidates=name.candidates, command=name.command, reason=reason)
-        self.recent[said.number] = found.plain[first:]
+        self.recent[said.number] = self._finder.plain(self._channel, found.start + first)
         if len(self.recent) > _KEPT:
             del self.recent[next(iter(self.recent))]
         if self._judge:
-            said = self._judge.judge(said, found.plain[first:], onset - found.start - first)
+            said = self._judge.judge(said, self._finder.plain(self._channel, found.start + first), onset - found.start - first)
         if said.candidates and said.candidates[0].certainty >= Certainty.LIKELY:
             call, ended = self._last_call
             self._last_call = (said.candidates[0].call, said.end)

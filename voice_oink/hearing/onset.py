@@ -4,25 +4,33 @@ import numpy as np
 
 from voice_oink.block import Samples
 
-_STEP = 16  # 1 ms
-_STEPS_A_WINDOW = 5
+_STEP = 16  # All lengths below are in these steps of 1 ms.
+_WINDOW = 5
 _AUDIBLE = 1e-3  # A sound begins where it comes within 30 dB of its peak.
-_STRONG = 0.06  # Within 12 dB of the peak is surely the sound itself.
-_LONGEST_BREAK = 110  # Steps: the hush between the "s" and the "t" of "stop".
+_MOST_NOISE = 0.02
+_STRONG = 0.1
+_FLICKER = 25  # A break this short is within one run of sound.
+_HUSH = 110  # The longest break within a word: between the "s" and the "t" of "stop".
+_SHORTEST_PART = 45  # Anything shorter that stands apart is a click.
+_SHORTEST_SYLLABLE = 70
 
 
 def onset_of(own: Samples, earliest: int, noise: float) -> int:
     """The first sample, from `earliest` on, of the loudest sound in `own`.
 
-    `noise` is the mean square of what may be left of other sounds.
+    `noise` is the mean square that what is left of other sounds may reach.
     """
     steps = np.square(own[: len(own) // _STEP * _STEP]).reshape(-1, _STEP).mean(axis=1)
     first = earliest // _STEP
-    level = np.convolve(steps, np.full(_STEPS_A_WINDOW, 1 / _STEPS_A_WINDOW), "same")[first:]
+    level = np.convolve(steps, np.full(_WINDOW, 1 / _WINDOW), "same")[first:]
     peak = level.max()
-    strong = int(np.argmax(level >= peak * _STRONG))
-    bar = min(max(peak * _AUDIBLE, noise), peak * _STRONG)
-    audible = np.flatnonzero(level[: strong + 1] >= bar)
-    breaks = np.flatnonzero(np.diff(audible) > _LONGEST_BREAK)
-    start = int(audible[breaks[-1] + 1 if len(breaks) else 0])
+    heart = int(np.argmax(np.convolve(np.sqrt(level), np.ones(_SHORTEST_SYLLABLE), "same")))
+    audible = np.flatnonzero(level >= max(peak * _AUDIBLE, min(noise, peak * _MOST_NOISE)))
+    runs = np.split(audible, np.flatnonzero(np.diff(audible) > _FLICKER) + 1)
+    *before, main = [run for run in runs if run[0] <= max(heart, audible[0])]
+    start = int(main[0])
+    for run in reversed(before):
+        syllable = np.count_nonzero(level[run] > peak * _STRONG) >= _SHORTEST_SYLLABLE
+        if syllable or (start - run[-1] <= _HUSH and len(run) >= _SHORTEST_PART):
+            start = int(run[0])
     return max(earliest, (first + start) * _STEP)

@@ -11,6 +11,8 @@ CHUNK = 512
 HOP = 128
 """Samples between spectra (8 ms)."""
 BINS = CHUNK // 2 + 1
+VOICE = slice(3, 224)
+"""The bins from 90 Hz to 7 kHz."""
 SILENCE = 1e-11
 """A bin's power far below that of the last bit of 16-bit audio, to keep ratios finite."""
 

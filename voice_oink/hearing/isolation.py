@@ -1,0 +1,115 @@
+"""Cuts one player's sound out of all that the microphones heard meanwhile."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from voice_oink.block import Samples
+from voice_oink.hearing.crosstalk import Crosstalk, held
+from voice_oink.hearing.floor import NOISE_PEAKS
+from voice_oink.hearing.onset import onset_of
+from voice_oink.hearing.spectra import (
+    CHUNK,
+    HOP,
+    SILENCE,
+    VOICE,
+    Power,
+    Spectra,
+    power_of,
+    samples_of,
+)
+
+_NOISE_KEPT = 0.25  # Taking out more of the noise, or of a leak, takes the word's cues with it.
+_LEAK_KEPT = 0.15
+_USUAL_LEAK = 0.4  # Of the most that a leak can be.
+_MEAN_SQUARE = 1 / 49152  # Of a waveform, for each unit of power summed over a frame's bins.
+_NOISE_LEFT = 0.1  # The peaks of what is left of steady noise, beside the noise itself.
+
+# Real calls under a rival's keep a share of 0.5 or more at -5 dB; leaks that open a gate lie
+# around 0.5 at -8 dB. A sound is a leak below the line between the two.
+_SHARE_WHEN_LEVEL = 0.3
+_SHARE_A_DECIBEL = 0.04
+_MOST_SHARE_ASKED = 0.9
+_LEAST_DISTINCT = 0.1
+
+
+@dataclass(frozen=True)
+class View:
+    """All the microphones around a sound. Frame 0 ends `HOP` samples after `start`."""
+
+    channel: int
+    start: int
+    spectra: Spectra
+    floor: Power
+    residue: Power
+    loud: slice
+    """The frames in which the sound was loud."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """One player's sound, with as little else in it as can be."""
+
+    onset: int
+    start: int
+    """The number of the first sample of `cleaned`, some way before the onset."""
+    cleaned: Samples
+    clarity: float
+    """Decibels above the noise and the clatter."""
+    over_echo: float
+    """Decibels above what is left of the game's own voice."""
+    over_rivals: float
+    """Decibels above the loudest other microphone."""
+
+
+def isolate(view: View, crosstalk: Crosstalk | None, earliest: int, bustle: float) -> Found | None:
+    """The sound, which began no sooner than `earliest`, or None if it is a leak."""
+    channel, loud = view.channel, view.loud
+    power, noise = power_of(view.spectra), view.floor + view.residue
+    above = np.maximum(power - noise * NOISE_PEAKS, 0)
+    leak, over_rivals = np.zeros_like(power[:, channel]), np.inf
+    if crosstalk:
+        leak = crosstalk.leaks(held(above, np.zeros_like(above[0])))[:, channel]
+        level = above[loud, :, VOICE] * crosstalk.evenness
+        rival = max((c for c in range(len(above[0])) if c != channel), key=level.sum((0, 2)).item)
+        over_rivals = _decibels(level[:, channel].sum(), level[:, rival].sum())
+        leaked = leak[loud, VOICE] * crosstalk.evenness[channel]
+        if _is_leak(level[:, channel], level[:, rival], leaked, over_rivals):
+            return None
+    mine, power, noise = view.spectra[:, channel], power[:, channel] + SILENCE, noise[:, channel]
+    own = np.maximum(above[:, channel] - leak, 0)
+    kept = np.maximum(1 - noise / power, _NOISE_KEPT**2)
+    kept *= np.maximum(1 - leak * _USUAL_LEAK / power, _LEAK_KEPT**2)
+    left = _NOISE_LEFT * noise[: loud.start + 1, VOICE].sum(axis=1).mean() + BUSTLE * bustle
+    onset = onset_of(_audio(mine, own / power), earliest - view.start, left * _MEAN_SQUARE)
+    level = own[loud, VOICE].sum(axis=1).mean()
+    return Found(
+        onset=view.start + onset,
+        start=view.start,
+        cleaned=_audio(mine, kept),
+        clarity=_decibels(level, view.floor[channel, VOICE].sum()),
+        over_echo=_decibels(level, view.residue[loud, channel, VOICE].sum(axis=1).mean()),
+        over_rivals=over_rivals,
+    )
+
+
+BUSTLE = 3.0
+
+
+def _is_leak(mine: Power, rival: Power, leak: Power, over_rival: float) -> bool:
+    """Shares are of amplitude, not power, so that one harmonic can't settle it."""
+    weights = np.sqrt(mine)
+    total = weights.sum() + SILENCE
+    # Two microphones side by side hear all alike, and only the louder keeps the sound.
+    if over_rival < 0 and weights[mine > 2 * rival].sum() / total < _LEAST_DISTINCT:
+        return True
+    asked = min(_SHARE_WHEN_LEVEL - _SHARE_A_DECIBEL * min(over_rival, 0), _MOST_SHARE_ASKED)
+    return bool(np.sqrt(np.maximum(mine - leak, 0)).sum() / total < asked)
+
+
+def _audio(spectra: Spectra, kept: Power) -> Samples:
+    return samples_of(spectra * np.sqrt(kept))[CHUNK - HOP : HOP - CHUNK]
+
+
+def _decibels(power: float, other: float) -> float:
+    return float(10 * np.log10((power + SILENCE) / (other + SILENCE)))
