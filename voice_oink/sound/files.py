@@ -3,7 +3,7 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -60,15 +60,26 @@ class AudioFile:
 
 
 @contextmanager
-def open_audio(path: Path | str, *, keep_twins: bool = False) -> Iterator[AudioFile]:
-    """Open a file, or standard input for "-". Copies of a channel are silenced, unless kept."""
+def open_audio(
+    path: Path | str, *, keep_twins: bool = False, speaker: int | None = None
+) -> Iterator[AudioFile]:
+    """Open a file, or standard input for "-".
+
+    Copies of a microphone's channel are silenced, unless kept. The `speaker` channel is no
+    microphone, and is never taken for a copy.
+    """
+
+    def twins(channels: int) -> Twins:
+        return Twins(c for c in range(channels) if not keep_twins and c + 1 != speaker)
+
     name = "Standard input" if str(path) == "-" else str(path)
     with ExitStack() as closing:
         file = _open(path, closing)
         try:
-            yield _begin(name, file, keep_twins, closing)
+            audio = _begin(name, file, twins, closing)
         except NotAudio:
             raise _not_audio(name) from None
+        yield audio
 
 
 def read_clip(path: Path | str) -> Samples:
@@ -117,15 +128,19 @@ def _open(path: Path | str, closing: ExitStack) -> IO[bytes]:
         raise OinkError(f"Can't read {path}: {why}. Give an audio file.") from error
 
 
-def _begin(name: str, file: IO[bytes], keep_twins: bool, closing: ExitStack) -> AudioFile:
+def _begin(
+    name: str, file: IO[bytes], twins: Callable[[int], Twins], closing: ExitStack
+) -> AudioFile:
     if not file.seekable():
         head = file.read(12)
         if is_wav(head):  # Heard as it comes, so its twins are judged by the sound so far.
             decoded = _within_limits(name, decode_wav(file))
-            return AudioFile(name, decoded, Twins(0 if keep_twins else decoded.channels))
+            return AudioFile(name, decoded, twins(decoded.channels))
         file = _spooled(head, file, closing)
-    twins = Twins(0) if keep_twins else _find_twins(name, file)
-    return AudioFile(name, _within_limits(name, _decode(file, closing)), twins)
+    with ExitStack() as first_look:
+        decoded = _within_limits(name, _decode(file, first_look))
+        found = _surviving(twins(decoded.channels), decoded)
+    return AudioFile(name, _decode(file, closing), found)
 
 
 def _spooled(head: bytes, pipe: IO[bytes], closing: ExitStack) -> IO[bytes]:
@@ -136,14 +151,12 @@ def _spooled(head: bytes, pipe: IO[bytes], closing: ExitStack) -> IO[bytes]:
     return copy
 
 
-def _find_twins(name: str, file: IO[bytes]) -> Twins:
+def _surviving(twins: Twins, decoded: Decoded) -> Twins:
     """Read ahead until all channels have differed, which real microphones do at once.
 
     Two players who open with the very same clip are then not taken for one.
     """
-    with ExitStack() as closing, suppress(BrokenOff):
-        decoded = _within_limits(name, _decode(file, closing))
-        twins = Twins(decoded.channels)
+    with suppress(BrokenOff):
         while twins and (piece := next(decoded.pieces, None)) is not None:
             twins.compare(_finite(piece))
     return twins

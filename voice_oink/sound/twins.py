@@ -1,5 +1,6 @@
 """Mono saved as stereo: channels that only repeat an earlier one."""
 
+from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
@@ -16,8 +17,8 @@ DITHER = (1.5 / 32768) ** 2
 class Twins:
     """Every pair of channels counts as twins until it is heard to differ, and never after."""
 
-    def __init__(self, channels: int) -> None:
-        self._pairs = list(combinations(range(channels), 2))
+    def __init__(self, columns: Iterable[int]) -> None:
+        self._pairs = list(combinations(columns, 2))
 
     def __bool__(self) -> bool:
         return bool(self._pairs)

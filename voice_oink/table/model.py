@@ -28,7 +28,7 @@ def find_recogniser(
     try:
         return load_recogniser(download_model(progress))
     except OinkError as error:
-        notice(f"{error} Using PocketSphinx, which hears worse. {model_cure()}")
+        notice(f"{error} Using PocketSphinx, which hears worse. {_cure()}")
         return load_recogniser(None)
 
 
@@ -44,14 +44,28 @@ def install_model(source: Path) -> Path:
     """Install a folder or zip, once it has proved that it loads."""
     with workbench() as bench:
         staged = stage(source, bench)
-        try:
-            load_recogniser(staged)
-        except OinkError as error:
-            raise OinkError(f"Vosk can't load the model in {source}. Download it again.") from error
+        if isinstance(fault := _load_or_fault(staged), str):
+            raise OinkError(f"The model in {source} is damaged ({fault}). Download it again.")
         return put_in_place(staged, bench)
 
 
-def model_cure() -> str:
+def describe_model() -> str:
+    """Which model a game would use, once it has loaded. Downloads and changes nothing."""
+    if chosen := chosen_model():
+        load_recogniser(chosen)
+        return f"The Vosk model in {chosen}, named by OINK_MODEL."
+    folder = model_folder()
+    if not folder.exists():
+        raise OinkError(
+            "No Vosk model is installed. The next game downloads it, "
+            f"or else uses PocketSphinx, which hears worse. {_cure()}"
+        )
+    if isinstance(loaded := _load_or_fault(folder), str):
+        raise OinkError(f"The model in {folder} is damaged ({loaded}). {_cure()}")
+    return f"The Vosk model in {folder}."
+
+
+def _cure() -> str:
     from voice_oink.store.model_download import ENGLISH
 
     return (
@@ -64,10 +78,14 @@ def _load_installed(notice: Callable[[str], None]) -> Recogniser | None:
     folder = model_folder()
     if not folder.exists():
         return None
-    if not (fault := model_fault(folder)):
-        try:
-            return load_recogniser(folder)
-        except OinkError:
-            fault = "Vosk can't load it"
-    notice(set_aside(folder, fault))
-    return None
+    if isinstance(loaded := _load_or_fault(folder), str):
+        notice(set_aside(folder, loaded))
+        return None
+    return loaded
+
+
+def _load_or_fault(folder: Path) -> Recogniser | str:
+    try:
+        return model_fault(folder) or load_recogniser(folder)
+    except OinkError:
+        return "Vosk can't load it"
