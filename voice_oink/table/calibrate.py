@@ -8,7 +8,7 @@ from statistics import fmean, median
 import numpy as np
 
 from voice_oink.block import RATE, Block
-from voice_oink.heard import Utterance
+from voice_oink.heard import Heard, Utterance
 from voice_oink.hearing.calibration import Calibration
 from voice_oink.hearing.ears import Hearing, Microphone
 from voice_oink.hearing.recogniser import Recogniser
@@ -87,9 +87,10 @@ class Check:
         self._meters = Meters({str(at): at + 1 for at in range(len(inputs))})
         self._levels = [0.0] * len(inputs)
         self._silent_for = np.zeros(len(inputs), int)
-        self._hearing = recogniser and Hearing(
-            recogniser, vocabulary(commands=True), [Microphone()] * len(inputs)
-        )
+        self._recogniser = recogniser
+        self._microphones = [Microphone()] * len(inputs)
+        self._hearing: Hearing | None = None
+        self._hearing_from = 0
 
     def hear(self, block: Block) -> list[Said]:
         block = Block(block.start, block.samples[:, : len(self._inputs)])
@@ -99,7 +100,7 @@ class Check:
         self._silent_for = (self._silent_for + len(block.samples)) * ~block.samples.any(axis=0)
         if levels := self._meters.measure(block):
             self._levels = list(levels.loudness.values())
-        heard = self._hearing.hear(block) if self._hearing else []
+        heard = self._listen(self._recogniser, block) if self._recogniser else []
         return [
             Said(said.channel - 1, shown.text)
             for said in heard
@@ -120,6 +121,19 @@ class Check:
         if gains or delays:
             save_calibration(gains, delays, notice)
         return bool(gains or delays)
+
+    def _listen(self, recogniser: Recogniser, block: Block) -> list[Heard]:
+        """Hear as a game would with what has been measured so far."""
+        measured = zip(self._calibration.gains_db, self._delays(), strict=True)
+        microphones = [
+            Microphone(gain and round(gain), round(delay or 0, 3)) for gain, delay in measured
+        ]
+        heard = []
+        if not self._hearing or microphones != self._microphones:
+            heard = self._hearing.finish() if self._hearing else []
+            self._hearing = Hearing(recogniser, vocabulary(commands=True), microphones)
+            self._microphones, self._hearing_from = microphones, block.start
+        return heard + self._hearing.hear(Block(block.start - self._hearing_from, block.samples))
 
     def _state(self, at: int) -> State:
         shout = self._calibration.latest[at]
