@@ -9,13 +9,13 @@ from voice_oink.errors import OinkError
 from voice_oink.game.cards import OINK
 from voice_oink.game.rules import check_name
 from voice_oink.heard import Command
+from voice_oink.hearing.acoustic import Network, load_network
 from voice_oink.hearing.vocabulary import PHRASES, SPELLINGS
-from voice_oink.hearing.voices.likeness import clashes, odd_ones
+from voice_oink.hearing.voices.likeness import odd_ones, too_alike
 from voice_oink.hearing.voices.takes import Flaw, is_clipped, trim
 from voice_oink.hearing.voices.voice import LABELS, ONE_SOUND, TAKES_NEEDED, OneSound, Voice
+from voice_oink.store.model import chosen_model, model_folder
 from voice_oink.store.voices import change_voice, load_voice
-
-__all__ = ["Enrolment", "Feedback", "clashes", "learn"]
 
 CURES = {
     Flaw.SILENT: "Try it louder, or nearer to the microphone.",
@@ -83,9 +83,11 @@ class Enrolment:
             return Feedback(kept=False, text=_advice(take))
         flaw = flaws([*self._takes[self.label], take])[-1]
         # A player who can't press "keep" insists instead, by doing the same twice running.
-        if flaw and not (self._held is not None and not odd_ones([self._held, take])):
+        if flaw and (self._held is None or odd_ones([self._held, take], _network())):
             self._held = take
             return Feedback(kept=False, text=_advice(flaw), odd=True)
+        if flaw is Flaw.ODD and self._held is not None and self.have == 1:
+            self._takes[self.label] = (self._held,)  # Two against one: the first was the odd one.
         self._add(self.label, take)
         return Feedback(kept=True, text="Got it.")
 
@@ -121,6 +123,11 @@ def learn(name: str, label: str, sound: Samples | None) -> bool:
     return True
 
 
+def clashes(voices: Sequence[Voice]) -> list[str]:
+    """Warnings for the players on one microphone: two sounds, or two voices, are too alike."""
+    return too_alike(voices, _network())
+
+
 def taught(voice: Voice, label: str, takes: tuple[Samples, ...]) -> Voice:
     """The voice with these takes. Whoever has enrolled a one sound means to play with it."""
     voice = voice.with_takes(label, takes)
@@ -131,7 +138,7 @@ def taught(voice: Voice, label: str, takes: tuple[Samples, ...]) -> Voice:
 
 def flaws(takes: Sequence[Samples]) -> list[Flaw | None]:
     """What is wrong with each of these takes of one sound."""
-    odd = odd_ones(takes)
+    odd = odd_ones(takes, _network())
     return [
         Flaw.CLIPPED if is_clipped(take) else Flaw.ODD if index in odd else None
         for index, take in enumerate(takes)
@@ -148,6 +155,11 @@ def label_named(text: str) -> str:
     alike = get_close_matches(typed, LABELS, n=1)
     guess = f"Did you mean {alike[0]}? " if alike else ""
     raise OinkError(f"{text[:40]!r} is no call or command. {guess}There are: {', '.join(LABELS)}.")
+
+
+def _network() -> Network | None:
+    """The model's network if it is at hand. Advice on a take is not worth a download."""
+    return load_network(chosen_model() or model_folder())
 
 
 def _letters(text: str) -> str:

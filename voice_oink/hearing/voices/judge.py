@@ -1,27 +1,154 @@
-"""The enrolled players on one microphone."""
+"""Says who made a sound on a microphone, and whether it was one of their own sounds."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from math import log
 
-from voice_oink.block import Samples
-from voice_oink.heard import Certainty, Utterance
+import numpy as np
+
+from voice_oink.block import RATE, Samples
+from voice_oink.heard import Candidate, Certainty, Command, Reason, Utterance
 from voice_oink.hearing.acoustic import Network
-from voice_oink.hearing.voices.voice import OneSound, Voice
+from voice_oink.hearing.voices.player import Match, Player
+from voice_oink.hearing.voices.sketch import Sketch, sketch
+from voice_oink.hearing.voices.voice import ONE_SOUND, OneSound, Voice
+
+_STANDS_OUT = 10 ** (14 / 10)  # Above the room. Creaks and rustles open the gate with less.
+_SAME_SOUND = 0.15  # Gaps this close mean that two players have enrolled much the same sound.
+_COMMANDS = frozenset(Command)
+
+
+@dataclass(frozen=True)
+class _Telling:
+    """How callers are told apart. Leads are the log of the next voice's gap over the nearest's."""
+
+    per_octave: float
+    to_credit: float
+    to_punish: float
+
+
+_BY_THE_SAME_WORD = _Telling(per_octave=0.04, to_credit=0.025, to_punish=0.08)
+_BY_ANOTHER_WORD = _Telling(per_octave=0.2, to_credit=0.06, to_punish=0.15)
 
 
 class Judge:
-    """Tells who made a sound, and whether it was one of their own sounds."""
-
     def __init__(self, voices: Sequence[Voice], network: Network | None) -> None:
-        self.voices = tuple(voices)
+        self._network = network
+        self._players = [Player(voice, network) for voice in voices]
 
     def judge(self, utterance: Utterance, sound: Samples, lead_in: int) -> Utterance:
         """Add what the voices know. `sound` starts `lead_in` samples before the onset."""
-        if len(self.voices) != 1:
+        if len(self._players) == 1:
+            utterance = replace(utterance, voice=self._players[0].voice.name)
+        if utterance.reason in (Reason.LEAK, Reason.ECHO) or len(sound) <= lead_in:
             return utterance
-        voice = self.voices[0]
-        if voice.one_sound is OneSound.ANY and utterance.command is None:
-            return replace(
-                utterance, voice=voice.name, candidates=(), one_sound=Certainty.SURE, reason=None
-            )
-        return replace(utterance, voice=voice.name)
+        if utterance.reason and not _stands_out(sound, lead_in):
+            return utterance
+        heard = sketch(sound, self._network, lead_in)
+        matches = {player: match for player in self._players if (match := player.match(heard))}
+        counted = [match for match in matches.values() if _counts(match, utterance)]
+        best = min(counted, key=lambda match: match.gap, default=None)
+        caller, most = self._caller(heard, best.label if best else _word(utterance), bool(best))
+        if caller is None:
+            return _with_match(utterance, best)
+        if caller.voice.one_sound is OneSound.ANY:
+            said = _as_any_sound(utterance, matches.get(caller))
+        else:
+            said = _with_match(utterance, _own(matches.get(caller), best, utterance))
+        return replace(_at_most(said, most), voice=caller.voice.name)
+
+    def _caller(
+        self, sound: Sketch, label: str | None, own: bool
+    ) -> tuple[Player | None, Certainty]:
+        """Whose voice it is, and the most that may hang on that."""
+        if len(self._players) == 1:
+            return self._players[0], Certainty.SURE
+        known = [player for player in self._players if player.patterns]
+        if len(known) < 2:
+            return None, Certainty.POSSIBLE
+        shared = all(label in player.patterns for player in known)
+        telling = _BY_THE_SAME_WORD if shared else _BY_ANOTHER_WORD
+
+        def strangeness(player: Player) -> float:
+            # Whoever alone has said a usual word before would seem to say it every time.
+            fair = [other for other in player.patterns if shared or own or other != label]
+            return player.strangeness(sound, fair or player.patterns, telling.per_octave)
+
+        gaps = {player: strangeness(player) + 1e-6 for player in known}
+        first, second = sorted(gaps, key=gaps.__getitem__)[:2]
+        lead = log(gaps[second] / gaps[first])
+        most = Certainty.SURE if lead >= telling.to_punish else Certainty.LIKELY
+        return (first if lead >= telling.to_credit else None), most
+
+
+def _stands_out(sound: Samples, lead_in: int) -> bool:
+    step = RATE // 50
+    power = np.pad(sound, (0, -len(sound) % step), "reflect").reshape(-1, step).var(axis=1)
+    onset = lead_in // step
+    return onset < 3 or bool(power[onset:].max() > _STANDS_OUT * np.quantile(power[:onset], 0.25))
+
+
+def _word(utterance: Utterance) -> str | None:
+    return utterance.candidates[0].call if utterance.candidates else utterance.command
+
+
+def _trusted(utterance: Utterance) -> bool:
+    """Whether the speech model heard a word that stands without knowing the cards."""
+    likely = any(one.certainty >= Certainty.LIKELY for one in utterance.candidates)
+    return likely or utterance.command is not None
+
+
+def _counts(match: Match, utterance: Utterance) -> bool:
+    """Whether a match is good enough, given what else is known of the sound."""
+    if match.certainty is None:
+        return False
+    if match.label in _COMMANDS:
+        return match.certainty >= Certainty.LIKELY
+    if utterance.reason is Reason.TOO_LONG:
+        return match.label == ONE_SOUND  # Held, to open the menu.
+    return match.near or not (_trusted(utterance) or utterance.reason is Reason.TALK)
+
+
+def _own(match: Match | None, best: Match | None, utterance: Utterance) -> Match | None:
+    """The caller's own match, which may be a poor take of a sound that another player shares."""
+    if match is None or _counts(match, utterance):
+        return match
+    if best and best.label == match.label and match.gap < best.gap + _SAME_SOUND:
+        return replace(best, certainty=Certainty.POSSIBLE)
+    return None
+
+
+def _with_match(utterance: Utterance, match: Match | None) -> Utterance:
+    """Weigh an own sound against what the speech model heard."""
+    if match is None or match.certainty is None:
+        return utterance
+    certainty, word = match.certainty, _word(utterance)
+    bare = replace(utterance, candidates=(), command=None, reason=None)
+    if match.label == ONE_SOUND:
+        return replace(bare, one_sound=certainty)
+    if match.label in _COMMANDS:
+        return replace(bare, command=Command(match.label))
+    rivals = [one.call for one in utterance.candidates if one.call != match.label]
+    if word == match.label:
+        certainty = max(certainty, utterance.candidates[0].certainty)
+    elif certainty < Certainty.SURE and _trusted(utterance):
+        certainty = Certainty.POSSIBLE  # Two witnesses disagree: either may win, and none punish.
+    if certainty > Certainty.POSSIBLE:
+        rivals = []
+    others = (Candidate(call, Certainty.POSSIBLE) for call in rivals)
+    return replace(bare, candidates=(Candidate(match.label, certainty), *others))
+
+
+def _as_any_sound(utterance: Utterance, match: Match | None) -> Utterance:
+    """Everything but a command stands for the call that is due."""
+    if match and match.label in _COMMANDS and _counts(match, utterance):
+        return _with_match(utterance, match)
+    if utterance.command:
+        return utterance
+    return replace(utterance, candidates=(), one_sound=Certainty.SURE, reason=None)
+
+
+def _at_most(utterance: Utterance, most: Certainty) -> Utterance:
+    capped = (replace(one, certainty=min(one.certainty, most)) for one in utterance.candidates)
+    one_sound = utterance.one_sound and min(utterance.one_sound, most)
+    return replace(utterance, candidates=tuple(capped), one_sound=one_sound)

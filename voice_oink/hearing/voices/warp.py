@@ -1,53 +1,48 @@
-"""Compares one run of frames with many, letting each be stretched and squeezed in time."""
+"""Compares one run of frames with several, letting each be stretched and squeezed in time."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from voice_oink.hearing.mel import Matrix
+from voice_oink.hearing.voices.sketch import Run
 
 _NEVER = np.float32(1e4)
-_RESTART = 1.0
+_RESTART = 1.0  # About one wrong frame, so that "oink oink" is still near "oink".
 
 
 class Templates:
-    """Runs of frames, each with a weight for every frame."""
-
-    def __init__(self, runs: Sequence[Matrix], weights: Sequence[Matrix]) -> None:
-        lengths = np.array([len(run) for run in runs])
-        self._frames = np.concatenate(runs)
-        self._squares = np.square(self._frames).sum(axis=1)
+    def __init__(self, runs: Sequence[Run]) -> None:
+        lengths = np.array([len(run.frames) for run in runs])
+        self._frames = np.concatenate([run.frames for run in runs])
         self._present = np.arange(lengths.max()) < lengths[:, None]
         self._weights = np.zeros(self._present.shape, np.float32)
-        self._weights[self._present] = np.concatenate(weights)
+        self._weights[self._present] = np.concatenate([run.weights for run in runs])
 
-    def gaps(self, run: Matrix) -> Matrix:
-        """The distance between every two frames, shaped (run's frames, templates, their frames)."""
-        squares = np.square(run).sum(axis=1)[:, None] + self._squares - 2 * run @ self._frames.T
-        gaps = np.full((len(run), *self._present.shape), _NEVER)
-        gaps[:, self._present] = np.sqrt(np.maximum(squares, 0))
+    def nearest(self, run: Run) -> Matrix:
+        """How far each frame is from any frame of each template, shaped (frames, templates)."""
+        return np.asarray(self._gaps(run).min(axis=2))
+
+    def distances(self, run: Run) -> Matrix:
+        """How far the run is from each template when frames must come in order.
+
+        It is measured both ways: a word that holds the template, or only a part of it, is far.
+        """
+        gaps = self._gaps(run)
+        forth = _cheapest(gaps * run.weights[:, None, None]) / run.weights.sum()
+        back = _cheapest(gaps.transpose(2, 1, 0) * self._weights.T[..., None])
+        return np.asarray((forth + back / self._weights.sum(axis=1)) / 2)
+
+    def _gaps(self, run: Run) -> Matrix:
+        gaps = np.full((len(run.frames), *self._present.shape), _NEVER)
+        gaps[:, self._present] = np.sqrt(np.maximum(2 - 2 * run.frames @ self._frames.T, 0))
         return gaps
-
-    def distances(self, run: Matrix, weight: Matrix) -> Matrix:
-        """Shaped (2, templates): how badly each template explains the run, and the run each."""
-        gaps = self.gaps(run)
-        explained = _cheapest(gaps * weight[:, None, None]) / weight.sum()
-        found = _cheapest(gaps.transpose(2, 1, 0) * self._weights.T[..., None])
-        return np.stack([explained, found / self._weights.sum(axis=1)])
-
-
-_JUMP = 0
 
 
 def _cheapest(costs: Matrix) -> Matrix:
-    """For each template, the least total of one cost from each row, never going backwards."""
+    """For each template, the least total of one cost from each row, going forwards."""
     total = np.zeros_like(costs[0])
     for row in costs:
-        if _JUMP:
-            before = total.copy()
-            for jump in range(1, _JUMP + 1):
-                np.minimum(before[:, jump:], total[:, :-jump], out=before[:, jump:])
-        else:
-            before = np.minimum.accumulate(total, axis=1)
-        total = np.minimum(before, total.min(axis=1, keepdims=True) + _RESTART) + row
+        before = np.minimum.accumulate(total, axis=1)
+        total = np.minimum(before, before[:, -1:] + _RESTART) + row
     return np.asarray(total.min(axis=1))

@@ -1,0 +1,28 @@
+"""A take as it would sound from across the table, since takes are often made up close."""
+
+import numpy as np
+
+from voice_oink.block import RATE, Samples
+
+_RINGS = 0.45  # Seconds for a living room to fall by 60 dB.
+_ECHO = 10 ** (-8 / 20)
+_NOISE = 10 ** (-34 / 20)  # Beside the loudest 30 ms.
+_LEAD_IN, _TAIL = RATE // 5, RATE // 10
+
+
+def in_a_room(take: Samples, seed: int) -> Samples:
+    # RandomState's numbers are frozen for good, which a recording's replay relies on.
+    random = np.random.RandomState(seed)
+    time = np.arange(round(_RINGS * RATE)) / RATE
+    response = random.standard_normal(len(time)) * 10 ** (-3 * time / _RINGS) * (time > 0.003)
+    response *= _ECHO / np.linalg.norm(response)
+    response[0] = 1
+    dry = np.pad(take, (_LEAD_IN, _TAIL))
+    size = 1 << (len(dry) + len(response)).bit_length()
+    wet = np.fft.irfft(np.fft.rfft(dry, size) * np.fft.rfft(response, size))[: len(dry)]
+    pink = np.fft.rfft(random.standard_normal(size)) / np.sqrt(
+        np.arange(size // 2 + 1) + size / 160
+    )
+    noise = np.fft.irfft(pink)[: len(dry)]
+    loudest = np.sqrt(np.square(wet[: len(wet) // 480 * 480]).reshape(-1, 480).mean(axis=1).max())
+    return np.asarray(wet + noise * (loudest * _NOISE / noise.std()), np.float32)

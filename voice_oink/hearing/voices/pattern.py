@@ -1,0 +1,67 @@
+"""One player's takes of one sound, studied so that a new sound can be held against them."""
+
+from collections.abc import Sequence
+from statistics import median
+
+import numpy as np
+
+from voice_oink.block import Samples
+from voice_oink.hearing.acoustic import Network
+from voice_oink.hearing.mel import Matrix
+from voice_oink.hearing.voices.copies import in_a_room
+from voice_oink.hearing.voices.sketch import FRAME_RATE, Run, Sketch, sketch
+from voice_oink.hearing.voices.warp import Templates
+
+_NEAREST_TAKES = np.array([0.5, 0.3, 0.2])  # One odd take can then neither make nor spoil a match.
+_FADES = 0.2 * FRAME_RATE
+"""A shout's later frames count ever less, because somebody else may have joined in by then."""
+_BEGUN = 0.3  # The weight of a frame that is more than a breath.
+
+
+class Pattern:
+    """Each take counts twice, as it was made and as if across a room, and the nearer stands."""
+
+    def __init__(self, takes: Sequence[Samples], network: Network | None) -> None:
+        near = [sketch(take, network) for take in takes]
+        self.examples = [sketch(in_a_room(take, at), network) for at, take in enumerate(takes)]
+        """The takes as they might come in a game."""
+        self._shapes = Templates([one.shape for one in near + self.examples])
+        self._timbres = Templates([one.timbre for one in near + self.examples])
+        pitches = [one.pitch for one in near if one.pitch]
+        self.pitch = median(pitches) if pitches else None
+        self.apart = np.array([self._from_each(example) for example in self.examples])
+        """How far each take is from each of the others."""
+        np.fill_diagonal(self.apart, np.nan)
+
+    @property
+    def spread(self) -> float:
+        """How much the takes, of which there must be two, differ."""
+        return float(np.nanmedian(self.apart))
+
+    def shape_gap(self, sound: Sketch) -> float:
+        """About 0.6 for the same word again, and 1.2 for something quite different."""
+        return float(_pooled(self._from_each(sound)))
+
+    def timbre_gap(self, sound: Sketch, without: int | None = None) -> float:
+        """How unlike these takes the voice is, perhaps leaving one of them out."""
+        gaps = _nearer(self._timbres.nearest(sound.timbre))
+        if without is not None and gaps.shape[1] > max(without, 1):
+            gaps = np.delete(gaps, without, axis=1)
+        return float(np.average(_pooled(gaps), weights=_early(sound.timbre)))
+
+    def _from_each(self, sound: Sketch) -> Matrix:
+        return _nearer(self._shapes.distances(sound.shape))
+
+
+def _nearer(gaps: Matrix) -> Matrix:
+    return np.asarray(np.minimum(*np.split(gaps, 2, axis=-1)))
+
+
+def _pooled(gaps: Matrix) -> Matrix:
+    nearest = np.sort(gaps)[..., : len(_NEAREST_TAKES)]
+    return np.asarray(np.average(nearest, axis=-1, weights=_NEAREST_TAKES[: nearest.shape[-1]]))
+
+
+def _early(run: Run) -> Matrix:
+    age = np.maximum(np.arange(len(run.weights)) - np.argmax(run.weights > _BEGUN), 0)
+    return np.asarray(run.weights * np.exp(-age / _FADES))
