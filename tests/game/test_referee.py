@@ -113,6 +113,7 @@ HANDICAPS = {
     "the shorter handicap wins": ((1, 0.8, 0), "4.3 Ann woof; 4.6 Bo woof", "Bo 2"),
     "a mistake is not held": ((1, 0, 0), "4.5 Ann moo; 4.9 Bo woof", "Ann errs; Bo 2"),
     "a held call shields later wrong ones": ((1, 0, 0), "4.5 Ann woof; 4.7 Bo moo", "Ann 2"),
+    "and those are not first calls": ((2, 0, 0), "4.5 Ann woof; 4.7 Bo moo; 5.5 Bo woof", "Bo 2"),
     "an early call is early by its real onset": ((1, 0, 0), "4.1 Ann woof", ""),
     "everybody's lateness grows": ((1, 0, 0), "7 cat 1; 8.599 Bo woof; 8.6 Cy woof", "Cy errs"),
     "a call held past the card's end still wins": ((9, 0, 0), "5 Ann woof; 7 cat 1", "Ann 2"),

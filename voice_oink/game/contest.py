@@ -29,7 +29,7 @@ class Window:
 
 @dataclass(frozen=True)
 class Entry:
-    """A call that counts as somebody's first on the card."""
+    """A call that has its place in the photo finish."""
 
     player: str | None
     channel: int | None
@@ -38,6 +38,8 @@ class Entry:
     onset: int
     counts: int
     """The onset, or the end of the handicap that holds a right call back."""
+    late: bool
+    """It came after the race was run, so it neither wins nor is punished."""
 
     @property
     def held(self) -> bool:
@@ -83,19 +85,15 @@ class Contest:
         return Excuse.UNKNOWN_VOICE if len(suspects) > 1 else None
 
     def may_call(self, player: Player, *, right: bool = True) -> bool:
-        """A team's wrong call leaves its other voices free to make the right one."""
+        """A wrong call bars the right one, unless it was a team's or came too late to count."""
         made = [entry for entry in self._entries if entry.player == player.name]
-        if player.team and right:
-            made = [entry for entry in made if entry.right]
+        if right:
+            made = [entry for entry in made if entry.right or not (player.team or entry.late)]
         return not made and player.name not in self.out
-
-    def too_late(self, call: Call) -> bool:
-        """Whether a call that has no other excuse comes after the race was run."""
-        beaten = any(entry.right and entry.onset < call.onset for entry in self._entries)
-        return self.settled or (beaten and not call.answers(self._call_due))
 
     def enter(self, call: Call, suspects: Sequence[Player]) -> Entry:
         right = call.answers(self._call_due)
+        beaten = any(entry.right and entry.onset < call.onset for entry in self._entries)
         held_until = self.window.opens + min(self._handicaps[player.name] for player in suspects)
         entry = Entry(
             player=suspects[0].name if len(suspects) == 1 else None,
@@ -104,6 +102,7 @@ class Contest:
             right=right,
             onset=call.onset,
             counts=max(call.onset, held_until) if right else call.onset,
+            late=self.settled or (beaten and not right),
         )
         self._entries.append(entry)
         return entry

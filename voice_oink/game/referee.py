@@ -1,6 +1,5 @@
 """The referee: cues and what was heard go in, events come out. Live games and replays share it."""
 
-from bisect import insort
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
@@ -63,8 +62,7 @@ class Referee:
 
     def cue(self, cues: Iterable[Cue]) -> list[Event]:
         """Take note of what the table did, or will do."""
-        for cue in cues:
-            insort(self._cues, cue, key=_time)
+        self._cues = deque(sorted([*self._cues, *cues], key=_time))
         return list(self._present())
 
     def hear(self, heard: Heard) -> list[Event]:
@@ -183,12 +181,11 @@ class Referee:
         return contest.excuse(call, suspects) if contest else None
 
     def _enter(self, call: Call, contest: Contest, suspects: Sequence[Player]) -> Iterator[Event]:
-        late = contest.too_late(call)
         entry = contest.enter(call, suspects)
         unbroken = all(not contest.window.opens <= p.start <= call.onset for p in self._pauses)
         if entry.player and entry.right and unbroken:
             self._times.setdefault(entry.player, []).append(contest.time(entry))
-        if late:
+        if entry.late:
             yield Ignored(
                 call.onset / 1000, Excuse.TOO_LATE, call.channel, entry.player, entry.word
             )

@@ -7,6 +7,7 @@ from io import BytesIO
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from voice_oink.block import RATE, Samples
 
@@ -25,7 +26,7 @@ class GrowingWav:
         self._write_header()
 
     def write(self, samples: Samples) -> None:
-        frames = _whole_numbers(samples, 16).astype("<i2").tobytes()
+        frames = sixteen_bits(samples).tobytes()
         if self._size + len(frames) > _LARGEST_WAV:
             raise OSError(errno.EFBIG, "A WAV file ends at 4 GB")
         self._file.seek(_HEADER.size + self._size)
@@ -59,6 +60,10 @@ def write_audio(stem: Path, channels: int, pieces: Iterable[Samples]) -> Path:
     with path.open("xb") as file:
         file.write(content.getbuffer())
     return path
+
+
+def sixteen_bits(samples: Samples) -> NDArray[np.int16]:
+    return _whole_numbers(samples, 16).astype("<i2")
 
 
 def _whole_numbers(samples: Samples, bits: int) -> Samples:

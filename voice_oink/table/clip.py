@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from voice_oink.block import RATE, Block, Samples
 from voice_oink.errors import OinkError
@@ -14,7 +15,7 @@ from voice_oink.game.rounds import Round, rounds
 from voice_oink.game.standing import Standing
 from voice_oink.hearing.recogniser import Recogniser
 from voice_oink.hearing.spectra import CHUNK
-from voice_oink.sound.writing import write_audio
+from voice_oink.sound.writing import sixteen_bits, write_audio
 from voice_oink.store.gamefile import GAME_FILE, GameFile, event_line
 from voice_oink.table.record import AUDIO, keep_setup, make_folder, with_a_column, writing_in
 from voice_oink.table.replay import Replay
@@ -41,17 +42,18 @@ class LastMinute:
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._blocks: deque[Block] = deque()
+        self._blocks: deque[tuple[int, NDArray[np.int16]]] = deque()
+        """Each one's start, and its samples in half the room that floats take."""
         self._frames = 0
         self._events: list[Event] = []
         self._until: float | None = None
 
     def hear(self, block: Block) -> None:
         if self._until is None or block.start < self._until * RATE:
-            self._blocks.append(block)
+            self._blocks.append((block.start, sixteen_bits(block.samples)))
             self._frames += len(block.samples)
-            while self._frames - len(self._blocks[0].samples) >= MEMORY * RATE:
-                self._frames -= len(self._blocks.popleft().samples)
+            while self._frames - len(self._blocks[0][1]) >= MEMORY * RATE:
+                self._frames -= len(self._blocks.popleft()[1])
 
     def note(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -63,7 +65,7 @@ class LastMinute:
 
     def save(self, parent: Path) -> Path:
         """Write the round that "that" means in a new folder, and return its game file."""
-        first = self._blocks[0].start if self._blocks else 0
+        first = self._blocks[0][0] if self._blocks else 0
         found = [
             played.since(kept[0])
             for played in rounds(self._events)
@@ -73,7 +75,8 @@ class LastMinute:
             raise OinkError("there is nothing to save: no card was played in the last minute")
         chosen = _disputed(found)
         start = chosen.reveals[0].before or Standing()
-        return _write(new_folder(parent, "clip"), self._setup, chosen, start, self._blocks, first)
+        blocks = (Block(at, (kept / 2**15).astype(np.float32)) for at, kept in self._blocks)
+        return _write(new_folder(parent, "clip"), self._setup, chosen, start, blocks, first)
 
 
 def clip_recording(

@@ -52,9 +52,9 @@ def writing_in(folder: Path) -> Iterator[None]:
 
 def keep_setup(setup: Setup, folder: Path, audio: str, start: Standing | None = None) -> str:
     """Save the voices in the folder, and return the header line that tells the rest."""
-    for microphone in setup.microphones:
-        for voice in microphone.roster.voices if microphone.roster else ():
-            save_voice(voice, folder / VOICES)
+    voices = [voice for m in setup.microphones if m.roster for voice in m.roster.voices]
+    for voice in voices:
+        save_voice(voice, folder / VOICES)
     header = Header(
         format=FORMAT,
         players=tuple(PlayerEntry(**vars(player)) for player in setup.players),
@@ -64,6 +64,7 @@ def keep_setup(setup: Setup, folder: Path, audio: str, start: Standing | None = 
         microphones=tuple(
             MicrophoneEntry(m.gain_db, m.delay, m.longest) for m in setup.microphones
         ),
+        voices=VOICES if voices else None,
         start=start,
         recorded=version("voice-oink"),
     )

@@ -31,7 +31,7 @@ def first_difference(game: GameFile, events: Iterable[Event]) -> str | None:
         # The replay ends the last card with the audio, which the live game never got to do.
         found = found[: len(expected)]
     for number, (wanted, got) in enumerate(zip_longest(expected, found), 1):
-        if _facts(wanted) != _facts(got):
+        if wanted is None or not _facts(wanted).items() <= _facts(got).items():
             return (
                 f"Verdict {number} differs. The file has {_shown(wanted)},"
                 f" and the replay gives {_shown(got)}."
@@ -44,8 +44,9 @@ def _verdicts(events: Iterable[Event]) -> list[Verdict | Over]:
 
 
 def _facts(verdict: Event | None) -> dict[str, object]:
+    """A result written by hand may leave out its scores or its winners."""
     data = to_json(verdict) if verdict else {}
-    facts = ((key, data[key]) for key in _COMPARED if key in data)
+    facts = ((key, data[key]) for key in _COMPARED if data.get(key) not in (None, [], {}))
     return {key: sorted(fact) if isinstance(fact, list) else fact for key, fact in facts}
 
 

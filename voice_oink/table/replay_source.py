@@ -18,7 +18,6 @@ from voice_oink.sound.files import AudioFile, open_audio, side_by_side
 from voice_oink.store.gamefile import GameFile, at_line
 from voice_oink.store.gamefile_header import MicrophoneEntry, PlayerEntry
 from voice_oink.store.voices import load_voice
-from voice_oink.table.record import VOICES
 from voice_oink.table.wiring import Setup
 from voice_oink.wording import count
 
@@ -116,11 +115,11 @@ def _column(
 
 
 def _voices(game: GameFile, players: Sequence[Player], home_voices: bool) -> dict[str, Voice]:
-    own = game.header.voices or (VOICES if game.header.recorded else None)
-    if not own and not home_voices:
+    own = game.header.voices
+    if not own and (game.header.recorded or not home_voices):
         return {}
     folder = game.beside(own) if own else None
-    if folder and game.header.voices and not folder.is_dir():
+    if folder and not folder.is_dir():
         raise OinkError(f"there is no folder of voices at {folder}: copy it with the game file")
     found = (load_voice(player.name, folder) for player in players if player.channel)
     return {voice.name: voice for voice in found if voice}

@@ -28,6 +28,15 @@ MOST_LANES = 320
 WIDTH, LANE = 16.0, 0.95
 """Inches."""
 MOST_POINTS = 4000
+# Matplotlib's own font comes first. The rest, where installed, have the scripts that it lacks.
+FONTS = (
+    "DejaVu Sans",
+    "Noto Sans CJK JP",
+    "Arial Unicode MS",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Nirmala UI",
+)
 
 # These stay apart for the colour-blind, and each mark says in words what its colour does.
 WON, MISTAKE, UNSURE, QUIET, INK = "#007a5a", "#c2410c", "#0072b2", "#6b6b6b", "#1f2933"
@@ -51,7 +60,7 @@ def check_path(path: Path) -> None:
 
 
 def draw(tracks: Sequence[Track], game: Sequence[Event], seconds: float, path: Path) -> None:
-    from matplotlib import rc_context
+    from matplotlib import font_manager, rc_context
     from matplotlib.figure import Figure
 
     lanes = len(tracks) + 1
@@ -59,7 +68,11 @@ def draw(tracks: Sequence[Track], game: Sequence[Event], seconds: float, path: P
     span = max(seconds, 0.1) / strips
     marks = list(_marks(tracks, game))
     height = lanes * LANE + 0.6
-    with rc_context({"text.parse_math": False, "font.size": 9}), warnings.catch_warnings():
+    fonts = [font for font in FONTS if font in font_manager.get_font_names()]
+    with (
+        rc_context({"text.parse_math": False, "font.size": 9, "font.family": fonts}),
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # The channel's number still shows.
         figure = Figure((WIDTH, strips * height), dpi=100)
         for strip in range(strips):

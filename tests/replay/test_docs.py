@@ -1,0 +1,86 @@
+"""The docs' examples, run as a reader would run them, and their tables held against the code."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+import voice_oink
+from voice_oink import Scene
+from voice_oink.game.cards import due, parse_card
+from voice_oink.game.events import NAMES
+from voice_oink.game.rules import Rules
+from voice_oink.game.standing import Seat, Standing
+from voice_oink.store.gamefile_header import Header, MicrophoneEntry, PlayerEntry
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def page(name):
+    return (DOCS / f"{name}.md").read_text(encoding="utf-8")
+
+
+def examples(name, language):
+    found = re.findall(f"```{language}\n(.*?)```", page(name), re.DOTALL)
+    assert found
+    return found
+
+
+@pytest.fixture
+def readers_folder(spoken, tmp_path, monkeypatch):
+    """The clips that the examples name, and in game/ the example game file with its audio."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(spoken("oink"), "ann-oink.wav")
+    shutil.copy(spoken("oink", "rms"), "bo-oink.wav")
+    shutil.copy(spoken("pig, seven", "awb"), "pig-seven.wav")
+    scene = Scene("Ann", "Bo")
+    scene.say("Bo", "bo-oink.wav", at=3.8)
+    game = scene.save("game")
+    game.with_name("audio.flac").rename("game/table.flac")
+    game.write_text(examples("formats", "json")[0], encoding="utf-8")
+    return tmp_path
+
+
+def test_the_examples_work_in_a_readers_own_project_with_no_portaudio(command, readers_folder):
+    for line in examples("developers", "sh")[0].splitlines():
+        done = command(*shlex.split(line, comments=True)[1:])
+        assert done.returncode == 0, done.stderr
+    assert Path("game.png").read_bytes().startswith(b"\x89PNG")
+    Path("sounddevice.py").write_text("raise OSError('PortAudio library not found')")
+    for number, example in enumerate(examples("developers", "python")):
+        Path(f"test_{number}.py").write_text(example, encoding="utf-8")
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    assert "2 passed" in done.stdout
+
+
+def test_the_table_of_calls_is_true():
+    rows = re.findall(
+        r"^\| (\w+ \d) \| (\w+ \d) \| (\w*) ?\| (.*) \|$", page("rules"), re.MULTILINE
+    )
+    assert rows
+    for under, top, call, why in rows:
+        found = due(parse_card(top), parse_card(under))
+        assert (found.call, found.why) == (call, why) if found else not call
+
+
+def test_every_event_and_key_is_documented():
+    text = page("formats")
+    for kind, name in NAMES.items():
+        (row,) = re.findall(rf"^\| (?:`\w+`, )?`{name}`.* \| .* \| .* \|$", text, re.MULTILINE)
+        assert set(re.findall(r"`(\w+)`", row.split("|")[2])) == {
+            field.name for field in fields(kind) if field.compare
+        }
+    for kind in (Header, PlayerEntry, MicrophoneEntry, Rules, Standing, Seat):
+        assert all(f"`{field.name}`" in text for field in fields(kind))
+
+
+def test_every_public_name_is_there_and_documented():
+    for name in voice_oink.__all__:
+        assert getattr(voice_oink, name)
+        assert f"`{name}" in page("developers")
