@@ -18,10 +18,10 @@ from voice_oink.store.model import chosen_model, model_folder
 from voice_oink.store.voices import change_voice, load_voice
 
 CURES = {
-    Flaw.SILENT: "Try it louder, or nearer to the microphone.",
+    Flaw.SILENT: "Try it louder or nearer, and see that the microphone is on.",
     Flaw.TOO_LONG: "Keep it to three seconds.",
     Flaw.CLIPPED: "Move back from the microphone a little.",
-    Flaw.ODD: "Try again. If that is how you make it, make it that way once more.",
+    Flaw.ODD: "Try again. If that is how you make it, do the same, and I will keep it.",
 }
 
 
@@ -82,11 +82,12 @@ class Enrolment:
         if isinstance(take, Flaw):
             return Feedback(kept=False, text=_advice(take))
         flaw = flaws([*self._takes[self.label], take])[-1]
-        # A player who can't press "keep" insists instead, by doing the same twice running.
-        if flaw and (self._held is None or odd_ones([self._held, take], _network())):
+        # Never twice running: a player who can't press "keep", or can't do better, still gets on.
+        if flaw and self._held is None:
             self._held = take
             return Feedback(kept=False, text=_advice(flaw), odd=True)
-        if flaw is Flaw.ODD and self._held is not None and self.have == 1:
+        disputed = flaw is Flaw.ODD and self.have == 1
+        if disputed and self._held is not None and not odd_ones([self._held, take], _network()):
             self._takes[self.label] = (self._held,)  # Two against one: the first was the odd one.
         self._add(self.label, take)
         return Feedback(kept=True, text="Got it.")
@@ -126,6 +127,20 @@ def learn(name: str, label: str, sound: Samples | None) -> bool:
 def clashes(voices: Sequence[Voice]) -> list[str]:
     """Warnings for the players on one microphone: two sounds, or two voices, are too alike."""
     return too_alike(voices, _network())
+
+
+def advice_for(name: str) -> list[str]:
+    """Warnings about one player's own sounds."""
+    return clashes([load_voice(name) or Voice(name)])
+
+
+def choose_one_sound(name: str, choice: OneSound) -> None:
+    def chosen(voice: Voice) -> Voice:
+        if choice is OneSound.ENROLLED and not voice.knows(ONE_SOUND):
+            raise OinkError(f"{name} has no one sound yet. Teach it with `--call {ONE_SOUND}`.")
+        return replace(voice, one_sound=choice)
+
+    change_voice(name, chosen)
 
 
 def taught(voice: Voice, label: str, takes: tuple[Samples, ...]) -> Voice:

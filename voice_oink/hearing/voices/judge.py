@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import log
 
-import numpy as np
-
-from voice_oink.block import RATE, Samples
+from voice_oink.block import Samples
 from voice_oink.heard import Candidate, Certainty, Command, Reason, Utterance
 from voice_oink.hearing.acoustic import Network
 from voice_oink.hearing.voices.player import Match, Player
 from voice_oink.hearing.voices.sketch import Sketch, sketch
+from voice_oink.hearing.voices.takes import clearance
 from voice_oink.hearing.voices.voice import ONE_SOUND, OneSound, Voice
 
-_STANDS_OUT = 10 ** (14 / 10)  # Above the room. Creaks and rustles open the gate with less.
+_FAINT = 14.0  # Decibels above the room. Creaks and rustles open the gate with less.
 _SAME_SOUND = 0.15  # Gaps this close mean that two players have enrolled much the same sound.
 _COMMANDS = frozenset(Command)
 
@@ -42,7 +41,7 @@ class Judge:
             utterance = replace(utterance, voice=self._players[0].voice.name)
         if utterance.reason in (Reason.LEAK, Reason.ECHO) or len(sound) <= lead_in:
             return utterance
-        if utterance.reason and not _stands_out(sound, lead_in):
+        if utterance.reason and clearance(sound, lead_in) < _FAINT:
             return utterance
         heard = sketch(sound, self._network, lead_in)
         matches = {player: match for player in self._players if (match := player.match(heard))}
@@ -79,13 +78,6 @@ class Judge:
         lead = log(gaps[second] / gaps[first])
         most = Certainty.SURE if lead >= telling.to_punish else Certainty.LIKELY
         return (first if lead >= telling.to_credit else None), most
-
-
-def _stands_out(sound: Samples, lead_in: int) -> bool:
-    step = RATE // 50
-    power = np.pad(sound, (0, -len(sound) % step), "reflect").reshape(-1, step).var(axis=1)
-    onset = lead_in // step
-    return onset < 3 or bool(power[onset:].max() > _STANDS_OUT * np.quantile(power[:onset], 0.25))
 
 
 def _word(utterance: Utterance) -> str | None:

@@ -14,8 +14,8 @@ MARGIN = 20 * STEP
 SILENCE = 10 ** (-80 / 10)
 """Mean power, three steps of a 16-bit sample."""
 
-LONGEST_PAUSE = 25
-"""Steps. Longer than the gap in "hee-haw", shorter than the breath before a second try."""
+LONGEST_PAUSE = 25 * STEP
+"""Longer than the gap in "hee-haw", shorter than the breath before a second try."""
 
 
 class Flaw(StrEnum):
@@ -37,10 +37,20 @@ def trim(recording: Samples) -> Samples | Flaw:
         return Flaw.SILENT
     floor = min(4 * np.quantile(power, 0.1), power.max() / 10)
     loud = np.flatnonzero(power > max(power.max() / 1000, floor))
-    sounds = np.split(loud, np.flatnonzero(np.diff(loud) > LONGEST_PAUSE) + 1)
+    sounds = np.split(loud, np.flatnonzero(np.diff(loud) > LONGEST_PAUSE // STEP) + 1)
     steps = max(sounds, key=lambda steps: float(np.sqrt(power[steps]).sum()))
     take = centred[max(0, steps[0] * STEP - MARGIN) : (steps[-1] + 1) * STEP + MARGIN]
     return take.astype(np.float32) if len(take) <= LONGEST_TAKE * RATE else Flaw.TOO_LONG
+
+
+def clearance(sound: Samples, lead_in: int) -> float:
+    """Decibels by which a sound stands above the room, as heard in the lead-in before it."""
+    step = 2 * STEP
+    power = np.pad(sound, (0, -len(sound) % step), "reflect").reshape(-1, step).var(axis=1) + 1e-14
+    onset = lead_in // step
+    if onset < 3 or onset >= len(power):
+        return np.inf
+    return float(10 * np.log10(power[onset:].max() / np.quantile(power[:onset], 0.25)))
 
 
 def is_clipped(take: Samples) -> bool:

@@ -1,0 +1,80 @@
+"""Teach the game how a player makes a call, from three takes. Any sound will do."""
+
+import argparse
+from pathlib import Path
+
+from voice_oink.game.cards import CALLS, OINK
+from voice_oink.game.rules import check_name
+from voice_oink.table.enrol import Enrolment, advice_for, choose_one_sound, label_named
+from voice_oink.table.enrol_files import enrol_files
+from voice_oink.table.enrol_players import OneSound
+from voice_oink.ui.console import notice, plain, show_download
+from voice_oink.wording import listed
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="the player")
+    parser.add_argument(
+        "--call",
+        nargs="+",
+        action="append",
+        default=[],
+        metavar=("CALL", "FILE"),
+        help="a call, a command or one-sound, with three or more files of it, or with none to "
+        "make it at the microphone; may be repeated (default: oink, at the microphone)",
+    )
+    parser.add_argument("--all", action="store_true", help="ask for every call that is missing")
+    parser.add_argument(
+        "--one-sound",
+        type=OneSound,
+        choices=list(OneSound),
+        help="whether one enrolled sound, or any sound, stands for the call that is due",
+    )
+    parser.add_argument("--device", help="a microphone's number, or a part of its name")
+    parser.add_argument("--channel", type=int, default=1, help="its channel (default: 1)")
+
+
+def run(args: argparse.Namespace) -> int:
+    name = args.name.strip()
+    check_name(name)
+    files: dict[str, list[Path]] = {}
+    for call, *paths in args.call:
+        files.setdefault(label_named(call), []).extend(map(Path, paths))
+    asked = [label for label, paths in files.items() if not paths]
+    if given := {label: paths for label, paths in files.items() if paths}:
+        for warning in enrol_files(name, given):
+            notice(warning)
+        print(plain(f"Learnt {name}'s {listed(list(given))}."))
+    if args.one_sound:
+        choose_one_sound(name, args.one_sound)
+    if enrolment := _enrolment(name, asked, args):
+        _at_microphone(enrolment, args)
+    for warning in advice_for(name):
+        notice(warning)
+    return 0
+
+
+def _enrolment(name: str, asked: list[str], args: argparse.Namespace) -> Enrolment | None:
+    """What is missing is asked for. If nothing is, the player has come to do it again."""
+    labels = [*asked, *([OINK, *CALLS.values()] if args.all else [])]
+    if not (labels or args.call or args.one_sound):
+        labels = [OINK]
+    if not labels:
+        return None
+    return Enrolment(name, labels, afresh=Enrolment(name, labels).done)
+
+
+def _at_microphone(enrolment: Enrolment, args: argparse.Namespace) -> None:
+    from voice_oink.table.enrol_live import enrol_at_microphone
+    from voice_oink.table.model import find_recogniser
+
+    recogniser = find_recogniser(notice, show_download)
+    try:
+        enrol_at_microphone(enrolment, args.device, args.channel, _show, recogniser=recogniser)
+    except KeyboardInterrupt:
+        notice("Stopped. The same command goes on from here.")
+        raise
+
+
+def _show(text: str) -> None:
+    print(plain(text), flush=True)

@@ -1,0 +1,42 @@
+"""List the players who are remembered, or delete one with their voice."""
+
+import argparse
+import json
+from dataclasses import asdict
+
+from voice_oink.errors import OinkError
+from voice_oink.table.enrol_players import OneSound, Remembered, forget, remembered
+from voice_oink.ui.console import notice, plain
+from voice_oink.wording import count
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("action", nargs="?", choices=["list", "delete"], default="list")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="the players to delete")
+    parser.add_argument("--json", action="store_true", help="list one JSON object a line")
+
+
+def run(args: argparse.Namespace) -> int:
+    if (args.action == "delete") != bool(args.names):
+        raise OinkError("Use `oink players` to list, or `oink players delete NAME` to delete.")
+    for name in args.names:
+        forget(name, notice)
+        notice(f"{name} is deleted. Recorded games keep their own copy of a voice.")
+    if args.names:
+        return 0
+    players = remembered(notice)
+    for player in players:
+        print(json.dumps(asdict(player)) if args.json else plain(_line(player)))
+    if not players and not args.json:
+        print("No players are remembered. Play a game, or teach a voice with `oink enroll NAME`.")
+    return 0
+
+
+def _line(player: Remembered) -> str:
+    sounds = ", ".join(f"{label} ({count(takes, 'take')})" for label, takes in player.takes.items())
+    facts = [sounds or "no voice enrolled"]
+    if player.one_sound is not OneSound.OFF:
+        facts.append(f"plays with {'any' if player.one_sound is OneSound.ANY else 'one'} sound")
+    if player.seated:
+        facts.append("at the table")
+    return f"{player.name}: {'; '.join(facts)}"
