@@ -31,6 +31,7 @@ class Commentary:
         self._held: list[Event] = []
         self._stacks = 0
         self._puzzled = False
+        self._mistaken = False
         self._back_in: list[str] = []
         self._prepare(deck)
 
@@ -81,6 +82,7 @@ class Commentary:
             case events.Won() | events.Tie() | events.Unclaimed():
                 self._announce_verdict(event)
             case events.Mistake():
+                self._mistaken = True
                 announcer.say(_line(script.mistake(event), Chime.MISTAKE, holds=False))
             case events.BackIn():
                 self._back_in.append(event.player)
@@ -106,11 +108,14 @@ class Commentary:
             back = f"Back in: {self._host.script.who(self._back_in)}."
             lines.append(_line(back, Chime.BACK_IN, holds=False))
         announcer.interrupt(*lines)
-        self._back_in, self._puzzled = [], False
+        self._back_in, self._puzzled, self._mistaken = [], False, False
 
     def _announce_verdict(self, verdict: events.Won | events.Tie | events.Unclaimed) -> None:
         announcer = self._host.announcer
-        announcer.drop_asides()
+        if self._mistaken:
+            announcer.drop_asides()  # The monkey who is being named is still named.
+        else:
+            announcer.interrupt()
         taken = not isinstance(verdict, events.Unclaimed)
         chime = Chime.WON if taken else Chime.NOT_UNDERSTOOD
         announcer.say(_line(self._host.script.verdict(verdict, self._stacks), chime))

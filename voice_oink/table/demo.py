@@ -76,7 +76,15 @@ class Cast:
             paced = self._watched or bool(listener)
             self._room = Room(len(heard), paced=paced, listener=listener)
             microphones = [Microphone()] * len(heard)
-            yield Rig(self._room, speech, loaded, microphones, columns, speech_wait=SPEECH_WAIT)
+            yield Rig(
+                self._room,
+                speech,
+                loaded,
+                microphones,
+                columns,
+                staged=True,
+                speech_wait=SPEECH_WAIT,
+            )
 
     def watch(self, news: News) -> None:
         if not isinstance(news, Reveal) or not self._room or not self._shouts:

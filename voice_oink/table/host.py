@@ -29,6 +29,10 @@ class Host:
         self.script = phrases.Script([player.name for player in settings.players])
         self._remember = remember
 
+    @property
+    def by_voice(self) -> bool:
+        return bool(self.rig.columns) and not self.rig.staged
+
     def setup(self) -> Setup:
         """What hearing and the referee start from, with the voices as they now are."""
         voices = voices_in_play(self.settings, self.enrolled)
@@ -58,10 +62,11 @@ class Host:
         people = [player for player in self.settings.players if not player.bot]
         sounders = [player.name for player in people if self.has_one_sound(player.name)]
         switchers = [player.name for player in people if player.switch_key]
-        if any(player.listened_to and player.name not in sounders for player in people):
+        if self.by_voice and any(name not in sounders for name in self.rig.columns):
             self.announcer.say(f"Say {listed([phrases.how_to(c) for c in commands], 'or')}.")
         elif not sounders and not switchers:
-            self.announcer.say(f"Press space to {phrases.how_to(commands[0])[1:-1]}.")
+            key = "Enter" if commands[0] is Command.NEXT else "space"
+            self.announcer.say(f"For {phrases.how_to(commands[0])}, press {key}.")
         if sounders:
             self.announcer.say(f"{self.script.who(sounders)}, make your sound twice for the menu.")
         if switchers:

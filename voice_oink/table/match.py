@@ -17,7 +17,7 @@ from voice_oink.table.news import Phase, View
 from voice_oink.table.taping import Tape
 from voice_oink.table.wiring import Ears
 
-BREATH = 0.2
+BREATH = 0.1
 """Seconds between the announcer's last word and the next card."""
 
 SETTLE = 1.0

@@ -78,6 +78,8 @@ class View:
     pace: float = 0.0
     commands: Mapping[Command, str] = field(default_factory=dict)
     """What can be asked for now, and the words that ask for it."""
+    by_voice: bool = False
+    """Whether any microphone would hear those words."""
     menu: Menu | None = None
     lesson: Lesson | None = None
     faults: tuple[str, ...] = ()

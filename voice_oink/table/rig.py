@@ -55,6 +55,8 @@ class Rig:
     """The whole name of each listened-to player's device."""
     deck: Sequence[Card] = ()
     """Cards in a chosen order, in place of a shuffle."""
+    staged: bool = False
+    """The voices are the demo's, and whoever is watching can't be heard."""
     speech_wait: float = 0.0
     """How long to block for a clip. Only a simulated room stands still meanwhile."""
 

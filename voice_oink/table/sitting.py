@@ -59,6 +59,7 @@ class Sitting:
             tally=dict(self._tally + Counter(view.winners)),
             pace=self._host.settings.pace,
             commands={command: PHRASES[command][0] for command in self.commands},
+            by_voice=self._host.by_voice,
             faults=self.faults.standing,
         )
 

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from voice_oink.game.cards import Card
 from voice_oink.heard import Command
-from voice_oink.table.news import Phase, SeatView, View
+from voice_oink.table.news import Phase, SeatView
 from voice_oink.ui.console import plain
 from voice_oink.ui.terminal import art
 from voice_oink.ui.terminal.scene import Scene
@@ -30,12 +30,11 @@ _SPACE = {
 
 
 class Drawing:
-    def __init__(self, scene: Scene, now: float, *, ascii_only: bool, voices: bool) -> None:
+    def __init__(self, scene: Scene, now: float, *, ascii_only: bool) -> None:
         self._scene = scene
         self._view = scene.view
         self._now = now
         self._ascii_only = ascii_only
-        self._voices = voices
 
     def whole(self) -> RenderableType:
         warnings = [_line(text, "yellow", wrap=True) for text in self._scene.warnings(self._now)]
@@ -135,13 +134,9 @@ class Drawing:
         keys = [f"Space: {_SPACE[view.phase]}"] if view.phase in _SPACE else []
         keys += ["Enter: next"] if Command.NEXT in view.commands else []
         hints = [self._signs(" · ".join([*keys, "?: more keys", "Ctrl-C: stop"]))]
-        if self._voices and view.commands:
-            hints.insert(0, _sayings(view))
+        if view.by_voice and view.commands:
+            hints.insert(0, f"Say: {', '.join(view.commands.values())}")
         return [_line(hint, "dim", wrap=True) for hint in hints]
-
-
-def _sayings(view: View) -> str:
-    return "Say: " + ", ".join(view.commands.values())
 
 
 def _line(text: str, style: str, *, wrap: bool = False) -> Text:

@@ -26,6 +26,10 @@ FRAME = 0.1
 """Seconds between drawings when only the meters move. Anything else is drawn at once."""
 
 
+class Hint(Notice):
+    """Asked for, and not worth leaving behind."""
+
+
 def chosen(*, json: bool, plain: bool) -> Screen:
     if json:
         return json_lines
@@ -51,7 +55,6 @@ def drawn(settings: Settings) -> Iterator[Show]:
     from voice_oink.ui.terminal.drawing import Drawing
 
     scene, lasting = Scene(sums=settings.sums), list[News]()
-    voices = any(player.listened_to for player in settings.players)
     next_frame = 0.0
 
     def show(news: Sequence[News]) -> None:
@@ -59,10 +62,10 @@ def drawn(settings: Settings) -> Iterator[Show]:
         now = time.monotonic()
         for one in news:
             scene.take(one, now)
-        lasting.extend(one for one in news if isinstance(one, Notice | Over))
+        lasting.extend(one for one in news if type(one) in (Notice, Over))
         if now >= next_frame or not all(isinstance(one, Levels) for one in news):
             ascii_only = live.console.options.ascii_only
-            drawing = Drawing(scene, now, ascii_only=ascii_only, voices=voices)
+            drawing = Drawing(scene, now, ascii_only=ascii_only)
             live.update(drawing.whole(), refresh=True)
             next_frame = now + FRAME
 

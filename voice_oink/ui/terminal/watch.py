@@ -12,7 +12,7 @@ from voice_oink.table.live import Table
 from voice_oink.table.news import News, Notice, Phase
 from voice_oink.ui.console import notice, show_download
 from voice_oink.ui.terminal.keys import keys_to
-from voice_oink.ui.terminal.screens import FRAME, Screen
+from voice_oink.ui.terminal.screens import FRAME, Hint, Screen
 
 # Digits and signs, because the letters are the players'. A player's own key always comes first.
 SHORTCUTS = {
@@ -86,7 +86,7 @@ def _press(table: Table, news: SimpleQueue[News], key: str) -> None:
     elif key == QUIT_KEY and table.view.phase is not Phase.PLAYING:
         table.command(Command.QUIT)
     elif key == "?":
-        news.put(Notice(_keys_in_words(table.settings)))
+        news.put(Hint(_keys_in_words(table.settings)))
     else:
         table.press(key)
 

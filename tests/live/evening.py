@@ -1,0 +1,141 @@
+"""A live table in a simulated room, stepped by the test and so faster than real time."""
+
+from contextlib import contextmanager
+
+from synthetic import VOICES, words
+
+from voice_oink.block import RATE
+from voice_oink.game.cards import due, parse_card
+from voice_oink.game.events import Reveal, Won
+from voice_oink.hearing.ears import Microphone
+from voice_oink.store.settings import Player, Settings
+from voice_oink.store.voices import load_voice
+from voice_oink.table.live import Table
+from voice_oink.table.news import Caption, Notice
+from voice_oink.table.rig import Rig
+from voice_oink.table.room import Room
+from voice_oink.table.seating import check_seats
+
+ANN, BO = Player("Ann", channel=1), Player("Bo", channel=2)
+QUIET_CARDS = "cow 1, cat 1, dog 1, chick 1, cow 2, cat 2, dog 2, chick 2"
+
+
+class TroubledRoom(Room):
+    """It also reports what a test puts in `troubles`, and can hand over a backlog at once."""
+
+    def __init__(self, microphones):
+        super().__init__(microphones)
+        self.troubles = []
+        self.backlog = 0.0
+
+    def read(self, timeout):
+        news, self.troubles = self.troubles, []
+        until, self.backlog = self.now() + self.backlog, 0.0
+        news += super().read(timeout)
+        while self.now() < until:
+            news += super().read(timeout)
+        return news
+
+
+class Evening:
+    def __init__(self, recogniser, speech, players, cards, table, /, **settings):
+        self.settings = Settings(tuple(players), **{"practice": False, **settings})
+        columns = {player.name: player.channel for player in players if player.listened_to}
+        self.room = TroubledRoom(max(columns.values(), default=0))
+        self.news = []
+        self.told_at = {}
+        self.running = True
+
+        @contextmanager
+        def rig(settings, _, notice):
+            voices = {name: voice for name in columns if (voice := load_voice(name))}
+            check_seats(settings, columns, voices)
+            microphones = [Microphone()] * max(columns.values(), default=0)
+            deck = [parse_card(card) for card in cards.split(",")] if cards else ()
+            yield Rig(
+                self.room,
+                speech,
+                recogniser,
+                microphones,
+                columns,
+                voices,
+                deck=deck,
+                speech_wait=30,
+            )
+
+        self.table = Table(self.settings, **{"seed": 1, "asks": False, **table}, rig=rig)
+        self.table.subscribe(self._note)
+        self.table.open()
+
+    def _note(self, news):
+        self.news.append(news)
+        self.told_at[id(news)] = self.room.now()
+
+    @property
+    def view(self):
+        return self.table.view
+
+    @property
+    def captions(self):
+        return [caption.text for caption in self.all(Caption)]
+
+    @property
+    def notices(self):
+        return [notice.text for notice in self.all(Notice)]
+
+    def all(self, kind):
+        return [news for news in self.news if isinstance(news, kind)]
+
+    def wait(self, seconds):
+        until = self.room.now() + seconds
+        while self.running and self.room.now() < until:
+            self.running = self.table.step()
+
+    def until(self, happened, seconds=60):
+        limit = self.room.now() + seconds
+        while not happened():
+            assert self.running and self.room.now() < limit, f"It never happened: {self.captions}"
+            self.running = self.table.step()
+
+    def next(self, kind):
+        seen = len(self.all(kind))
+        self.until(lambda: len(self.all(kind)) > seen)
+        return self.all(kind)[seen]
+
+    def card(self, name):
+        self.until(lambda: any(str(reveal.card) == name for reveal in self.all(Reveal)))
+
+    def due_now(self):
+        """The call that would win the card that is up."""
+        last = self.all(Reveal | Won)[-1]
+        found = isinstance(last, Reveal) and due(last.card, last.under)
+        return found.call if found else None
+
+    def quiet(self):
+        """Wait until the announcer has had nothing to say for a moment."""
+        self.wait(0.1)
+        self.until(lambda: self.room.now() > self.room._speaks_until / RATE + 0.3)
+
+    def shout(self, channel, what, after=0.0):
+        """Begin a word or a sound at a microphone, and return when it will end."""
+        sound = words(what, VOICES[channel - 1]) if isinstance(what, str) else what
+        self.room.shout(channel, sound, after)
+        return after + len(sound) / RATE
+
+    def say(self, what, channel=1):
+        """Wait for quiet, make a sound, and give the table time to hear it."""
+        self.quiet()
+        self.wait(self.shout(channel, what) + 0.8)
+
+    def press(self, key, after=0.0):
+        self.wait(after)
+        self.table.press(key)
+        self.wait(0.01)
+
+    def finish(self):
+        self.until(lambda: not self.running, 600)
+        self.close()
+
+    def close(self):
+        self.table.close()
+        self.table.run()
