@@ -18,9 +18,9 @@ from voice_oink.sound.clock import Clock
 from voice_oink.sound.decoded import Frames
 from voice_oink.sound.trouble import Fault, Trouble
 
-LEAD = 0.02
-"""Seconds by which the copy on the clock precedes the device's taking the sound, give or take as
-much again before it is moved. So it is never later than the echo."""
+LEAD, SLACK = 0.025, 0.02
+"""Seconds by which the copy on the clock precedes the device's taking the sound, and how far
+that may drift before the copy is moved. So it is never later than the echo."""
 
 _USUAL_LATENCY = 0.1  # Beyond this (Bluetooth) the copy waits, to stay in the filter's reach.
 _FADE = 0.008
@@ -142,7 +142,7 @@ class Speaker:
         at_least = self._timer() - self._taken / self._rate - _STALL
         origin = max(min(self._origins, default=at_least + _STALL), at_least)
         seconds = origin - self._clock.origin + max(0.0, self.latency - _USUAL_LATENCY) - LEAD
-        if abs(seconds - self._anchor / RATE) > LEAD:
+        if abs(seconds - self._anchor / RATE) > SLACK:
             self._anchor = round(seconds * RATE)
 
     def _free_from(self) -> int:

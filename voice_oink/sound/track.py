@@ -7,7 +7,7 @@ tells where the device stands. Lateness that passes was a stall, and lateness th
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import soxr
@@ -25,8 +25,11 @@ SETTLE = 0.3
 _STEADY = 0.005
 _WINDOW, _WINDOWS = 0.5, 4  # The least lateness is taken over two seconds.
 _MOST_STRETCH = 0.01  # Crystals differ by 0.01%, but virtual devices by up to 0.4%.
-_QUICKEST, _CALMEST = 2.0, 30.0  # Seconds to steer out an error. Calm suits the echo filter.
-_FAR_OUT = 0.003
+_QUICKEST, _CALMEST = 4.0, 30.0  # Seconds to steer out an error. Calm suits the echo filter.
+_FAR_OUT = 0.002
+_WORTH_A_STEP = (
+    0.008  # A larger error is a small loss that no driver flagged, and is mended at once.
+)
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,8 @@ class _Steering:
         self._patience = _QUICKEST
 
     def stretch(self, error: float) -> float:
-        change = -_WINDOW * 2 if abs(error) > _FAR_OUT else _WINDOW / 4
-        self._patience = min(max(self._patience + change, _QUICKEST), _CALMEST)
+        patience = self._patience / 2 if abs(error) > _FAR_OUT else self._patience + _WINDOW / 4
+        self._patience = min(max(patience, _QUICKEST), _CALMEST)
         self._drift = _bounded(self._drift + error * _WINDOW / (4 * self._patience**2))
         return 1 + _bounded(self._drift + error / self._patience)
 
@@ -71,11 +74,16 @@ class Track:
         self._position = 0.0
         self._origins: deque[float] = deque(maxlen=_WINDOWS)
         self._window_ends = 0.0
+        self._surplus = 0  # Frames still to drop, which belong to a time that has been written.
         self._held: list[Chunk] = []
         self._release()
 
     def feed(self, chunk: Chunk) -> float:
         """Take the next chunk. Returns the seconds of a gap, if this chunk proved one."""
+        if self._surplus >= len(chunk.frames):
+            self._surplus -= len(chunk.frames)
+            return 0.0
+        chunk, self._surplus = replace(chunk, frames=chunk.frames[self._surplus :]), 0
         self._held.append(chunk)
         self._held_frames += len(chunk.frames)
         late = (
@@ -84,8 +92,9 @@ class Track:
         if late < self._least_late - _STEADY:
             self._steady_from = len(self._held) - 1
         self._least_late = min(self._least_late, late)
-        allowed = _STEADY if any(held.after_loss for held in self._held) else ON_TIME
-        if self.placed and late <= allowed and (self.leads or late >= -ON_TIME):
+        self._flagged |= chunk.after_loss
+        allowed = _STEADY if self._flagged else ON_TIME
+        if self.placed and late <= allowed and (self.leads or self._least_late > -_WORTH_A_STEP):
             self._accept(self._release())
         elif chunk.arrived - self._held[self._steady_from].arrived >= SETTLE:
             return self._place()
@@ -93,7 +102,7 @@ class Track:
 
     def cast_off(self) -> None:
         """Forget where the device stood, and whatever waited to be placed."""
-        self.placed = False
+        self.placed, self._surplus = False, 0
         self._release()
 
     def pad(self, until: float) -> None:
@@ -108,7 +117,7 @@ class Track:
     def _release(self) -> list[Chunk]:
         held, self._held = self._held, []
         self._held_frames = self._steady_from = 0
-        self._least_late = float("inf")
+        self._least_late, self._flagged = float("inf"), False
         return held
 
     def _place(self) -> float:
@@ -118,7 +127,9 @@ class Track:
         self.placed = True
         self._origins.clear()
         if gap < 0:
-            self._write(_joined(held)[round(-gap * self._rate) :])
+            frames, surplus = _joined(held), round(-gap / self._seconds(1))
+            self._write(frames[surplus:])
+            self._surplus = max(0, surplus - len(frames))
             return 0.0
         loss = next((index for index, chunk in enumerate(held[:settled]) if chunk.after_loss), 0)
         for chunk in held[:loss]:
@@ -134,16 +145,21 @@ class Track:
         if self._origins and self._position < self._window_ends:
             self._origins[-1] = min(self._origins[-1], origin)
             return
-        if self._origins:
-            self._steer(min(self._origins))
+        least = min(self._origins, default=None)
         self._origins.append(origin)
         self._window_ends = self._position + _WINDOW
+        if least is not None:
+            self._steer(least)
 
     def _steer(self, origin: float) -> None:
+        error = origin - self._clock.origin
         if self.leads:
             self._clock.origin = origin
+        elif error > _WORTH_A_STEP:
+            self._write_silence(error)
+            self._origins.clear()
         else:
-            self._stretch = self._steering.stretch(origin - self._clock.origin)
+            self._stretch = self._steering.stretch(error)
             self._resampler.set_io_ratio(self._rate / self._stretch, RATE)
 
     def _write_silence(self, seconds: float) -> None:

@@ -34,4 +34,6 @@ class Twins:
 def _alike(first: Frames, second: Frames) -> bool:
     if not len(first):
         return True
-    return bool(np.var(first - second) <= ALIKE * np.var(first) + DITHER)
+    is_16_bit = not (np.stack([first, second]) * 32768 % 1).any()
+    dither = DITHER if is_16_bit else 0
+    return bool(np.var(first - second) <= ALIKE * np.var(first) + dither)

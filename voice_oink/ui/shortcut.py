@@ -15,7 +15,7 @@ from voice_oink.errors import OinkError
 
 NAME = "Voice Oink"
 
-_ICON = Path(__file__).parent / "page" / "static" / "icon.svg"
+_ICON = Path(__file__).parent / "page" / "static" / "art" / "pig.svg"
 _PLAY = ("-P", "-m", "voice_oink", "table")
 
 # Paths arrive in the environment, so that PowerShell never reads them as code.

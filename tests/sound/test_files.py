@@ -1,0 +1,246 @@
+"""Audio files as people have them. Each must give the clean sound, at the clean moment."""
+
+import os
+import struct
+import threading
+import tracemalloc
+
+import av
+import numpy as np
+import pytest
+import soundfile
+import soxr
+
+from voice_oink.block import RATE
+from voice_oink.errors import OinkError
+from voice_oink.sound.files import open_audio, read_clip, side_by_side
+
+
+def sweep(start):
+    """Two seconds that hold one rising tone."""
+    time = np.arange(RATE // 4) / RATE
+    tone = 0.5 * np.sin(2 * np.pi * (300 + 4000 * time) * time) * np.hanning(len(time))
+    return np.pad(tone, (round(start * RATE), round((1.75 - start) * RATE)))
+
+
+CLEAN = (np.rint(np.column_stack([sweep(0.5), sweep(1.5)]) * 32768) / 32768).astype(np.float32)
+
+
+def save(path, samples=CLEAN, rate=RATE, **how):
+    soundfile.write(
+        path, soxr.resample(samples, RATE, rate) if rate != RATE else samples, rate, **how
+    )
+    return path
+
+
+def encode(path, codec, rate, samples=CLEAN, **options):
+    with av.open(path, "w", options=options) as container:
+        stream = container.add_stream(codec, rate, layout="stereo")
+        planes = np.ascontiguousarray(soxr.resample(samples, RATE, rate).T)
+        frame = av.AudioFrame.from_ndarray(planes, "fltp", "stereo")
+        frame.rate, frame.pts = rate, 0
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return path
+
+
+def read(path, **how):
+    with open_audio(path, **how) as audio:
+        blocks = list(audio.blocks())
+    assert [block.start for block in blocks[1:]] == [block.end for block in blocks[:-1]]
+    return np.concatenate([block.samples for block in blocks])
+
+
+def assert_clean(samples):
+    assert abs(len(samples) - len(CLEAN)) < RATE // 5
+    for got, clean in zip(samples[: len(CLEAN)].T, CLEAN.T, strict=True):
+        match = np.fft.irfft(np.fft.rfft(got, 4 * RATE) * np.fft.rfft(clean, 4 * RATE).conj())
+        assert min(match.argmax(), 4 * RATE - match.argmax()) <= 2
+        assert match.max() / (clean @ clean) == pytest.approx(1, abs=0.15)
+
+
+def patch(path, offset, content):
+    whole = bytearray(path.read_bytes())
+    whole[offset : offset + len(content)] = content
+    path.write_bytes(whole)
+    return path
+
+
+def piped(path):
+    pipe = path.with_name("pipe")
+    os.mkfifo(pipe)
+    threading.Thread(target=pipe.write_bytes, args=(path.read_bytes(),), daemon=True).start()
+    return pipe
+
+
+@pytest.mark.parametrize("header", ["WAV", "WAVEX", "RF64"])
+@pytest.mark.parametrize(
+    "coding", ["PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE", "ULAW"]
+)
+def test_wav_of_any_depth(tmp_path, header, coding):
+    assert_clean(read(save(tmp_path / "a.wav", format=header, subtype=coding)))
+
+
+@pytest.mark.parametrize("rate", [8_000, 11_025, 44_100, 192_000])
+@pytest.mark.parametrize("kind", ["wav", "flac", "ogg", "aiff"])
+def test_any_rate_and_kind(tmp_path, kind, rate):
+    assert_clean(read(save(tmp_path / f"Zoë's 猫.{kind}", rate=rate)))
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "rate", "options"),
+    [
+        ("phone.m4a", "aac", 44_100, {}),
+        ("phone.m4a", "aac", 16_000, {}),
+        ("apple.m4a", "alac", 48_000, {}),
+        ("bare.aac", "aac", 16_000, {}),
+        ("tagged.mp3", "mp3", 44_100, {}),
+        ("tagged.mp3", "mp3", 8_000, {}),
+        ("bare.mp3", "mp3", 44_100, {"write_xing": "0"}),
+        ("bare.mp3", "mp3", 16_000, {"write_xing": "0"}),
+        ("voice.opus", "libopus", 48_000, {}),
+        ("browser.webm", "libopus", 48_000, {}),
+    ],
+)
+def test_a_codecs_delay_moves_no_onset(tmp_path, name, codec, rate, options):
+    assert_clean(read(encode(tmp_path / name, codec, rate, **options)))
+
+
+@pytest.mark.parametrize("kind", ["wav", "flac"])
+def test_a_recording_comes_back_exactly_whatever_it_is_named(tmp_path, kind):
+    assert (read(save(tmp_path / f"a.{kind}").rename(tmp_path / "a.mp3")) == CLEAN).all()
+
+
+@pytest.mark.parametrize("length", [0, 1, 4000, 36_001, 10**9, 2**32 - 1])
+@pytest.mark.parametrize("way", [lambda path: path, piped], ids=["file", "pipe"])
+def test_wav_with_a_wrong_length(tmp_path, length, way):
+    path = patch(save(tmp_path / "a.wav"), 40, struct.pack("<I", length))
+    assert (read(way(patch(path, 4, bytes(4)))) == CLEAN).all()
+
+
+@pytest.mark.parametrize("length", [0, 1000, 10**9])
+def test_flac_with_a_wrong_length(tmp_path, length):
+    with open_audio(patch(save(tmp_path / "a.flac"), 22, struct.pack(">I", length))) as audio:
+        assert_clean(np.concatenate([block.samples for block in audio.blocks()]))
+    assert audio.damage is None
+
+
+@pytest.mark.parametrize("length", [0, 10**9])
+def test_aiff_with_a_wrong_length(tmp_path, length):
+    path = save(tmp_path / "a.aiff")
+    assert_clean(read(patch(path, path.read_bytes().index(b"SSND") + 4, struct.pack(">I", length))))
+
+
+def test_tags_before_and_after_the_sound_are_not_played(tmp_path):
+    whole = save(tmp_path / "a.wav").read_bytes()
+    tag = b"\x03\x00\x00\x00\x7f\x7f\x7f\x00"
+    (tmp_path / "a.wav").write_bytes(whole[:36] + b"LIST" + tag + whole[36:] + b"acid" + tag)
+    assert (read(tmp_path / "a.wav") == CLEAN).all()
+
+
+@pytest.mark.parametrize("name", ["a.flac", "a.ogg", "a.m4a"])
+def test_compressed_audio_through_a_pipe(tmp_path, name):
+    path = encode(tmp_path / name, "aac", 44_100) if name == "a.m4a" else save(tmp_path / name)
+    assert_clean(read(piped(path)))
+
+
+def test_a_file_that_was_cut_off_gives_its_start_and_says_so(tmp_path):
+    path = save(tmp_path / "a.flac")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
+    with open_audio(path) as audio:
+        samples = np.concatenate([block.samples for block in audio.blocks()])
+    assert (samples[:RATE] == CLEAN[:RATE]).all()
+    assert "breaks off after 1." in audio.damage
+
+
+def test_samples_that_are_no_numbers_are_silence(tmp_path):
+    samples = CLEAN.copy()
+    samples[100:103, 0] = [np.nan, np.inf, -1e30]
+    assert (read(save(tmp_path / "a.wav", samples, subtype="FLOAT")) == CLEAN).all()
+
+
+@pytest.mark.parametrize("name", ["a.wav", "a.ogg", "a.mp3", "a.m4a"])
+def test_mono_saved_as_stereo_is_on_the_first_channel(tmp_path, name):
+    twice = CLEAN[:, [0, 0]]
+    codec = {"a.mp3": "mp3", "a.m4a": "aac"}.get(name)
+    path = encode(tmp_path / name, codec, 44_100, twice) if codec else save(tmp_path / name, twice)
+    assert read(path).any(axis=0).tolist() == [True, False]
+    assert read(path, keep_twins=True).any(axis=0).all()
+    assert read(path, speaker=2).any(axis=0).all()
+
+
+def test_two_players_who_open_with_the_same_clip_are_still_two(tmp_path):
+    scene = np.column_stack([CLEAN[:, 0], CLEAN.sum(axis=1)])
+    assert (read(save(tmp_path / "a.wav", scene)) == scene).all()
+
+
+def test_very_quiet_channels_are_not_taken_for_copies(tmp_path):
+    faint = CLEAN / 20_000
+    assert (read(save(tmp_path / "a.wav", faint, subtype="FLOAT")) == faint).all()
+
+
+def test_sixteen_channels_stay_in_order(tmp_path):
+    scene = np.random.default_rng(0).integers(-999, 999, (RATE, 16)) / 32768
+    assert (read(save(tmp_path / "a.wav", scene, format="WAVEX")) == scene).all()
+
+
+def test_players_own_files_lie_side_by_side_to_the_longest_ones_end(tmp_path):
+    short = save(tmp_path / "short.flac", CLEAN[:RATE, 0], rate=48_000)
+    with open_audio(short) as ann, open_audio(save(tmp_path / "long.wav")) as others:
+        samples = np.concatenate([block.samples for block in side_by_side([ann, others])])
+    assert (samples[:, 1:] == CLEAN).all()
+    assert samples[:, 0] == pytest.approx(CLEAN[:, 0], abs=0.001)
+
+
+def test_a_clip_saved_as_stereo_keeps_its_level(tmp_path):
+    assert (read_clip(save(tmp_path / "a.wav", CLEAN[:, [0, 0]])) == CLEAN[:, 0]).all()
+
+
+def test_a_long_file_is_never_held_whole(tmp_path):
+    path = save(tmp_path / "a.wav", np.tile(CLEAN, (100, 1)))
+    tracemalloc.start()
+    with open_audio(path) as audio:
+        assert max(block.end for block in audio.blocks()) == 200 * RATE
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < path.stat().st_size / 20
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"Dear diary,\n" * 500,
+        np.random.default_rng(0).bytes(100_000),
+        b"RIFF\x24\x00\x00\x00WAVEfmt ",
+        b"fLaC" + bytes(100),
+        b"OggS" + bytes(100),
+        b"ffconcat version 1.0\nfile other.wav\n",
+    ],
+    ids=["empty", "text", "random", "wav header", "flac header", "ogg header", "playlist"],
+)
+@pytest.mark.parametrize("name", ["a.wav", "a.mp3"])
+def test_what_is_not_audio_is_refused(tmp_path, content, name):
+    save(tmp_path / "other.wav")
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(OinkError, match=f"{name} is not audio"):
+        read(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("offset", "value", "complaint"),
+    [
+        (22, struct.pack("<H", 65), "65 channels"),
+        (24, struct.pack("<I", 1), "1 Hz"),
+        (24, struct.pack("<I", 0), "0 Hz"),
+        (24, struct.pack("<I", 2**31), "2147483648 Hz"),
+    ],
+)
+def test_what_is_beyond_the_limits_is_refused(tmp_path, offset, value, complaint):
+    with pytest.raises(OinkError, match=complaint):
+        read(patch(save(tmp_path / "a.wav"), offset, value))
+
+
+@pytest.mark.parametrize(("name", "complaint"), [("gone.wav", "no file"), (".", "a folder")])
+def test_a_wrong_path_is_named(tmp_path, name, complaint):
+    with pytest.raises(OinkError, match=complaint):
+        read(tmp_path / name)
