@@ -130,7 +130,7 @@ def inked(strokes: str, across: float = 0, up: float = 0) -> Any:
 
 
 def outline(letter: str) -> Any:
-    base, *accents = unicodedata.normalize("NFD", letter)
+    base, *accents = list(unicodedata.normalize("NFD", letter))
     path = inked("M0 0V39" if base == "i" and accents else STROKES[base])
     left, _, right, top = path.bounds
     for accent in accents:

@@ -1,7 +1,8 @@
 """The pages that are open, and the screen that they all show. Use it from the event loop only."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,12 +14,13 @@ Send = Callable[[str], None]
 
 @dataclass
 class Pages:
-    act: Callable[[Message], Awaitable[None]]
+    act: Callable[[Message], None]
     """Does what a page asks, or raises the OinkError that says why not."""
     counted: Callable[[int], None]
     """Is told how many are open, whenever one comes or goes."""
     _open: list[Send] = field(default_factory=list)
-    _screen: str = json.dumps({"kind": "waiting", "text": ""})
+    _unread: deque[str] = field(default_factory=lambda: deque(maxlen=8))
+    _screen: str = json.dumps({"kind": "waiting"})
 
     def show(self, screen: Message) -> None:
         """Put a screen on every page, and on each that opens later."""
@@ -31,21 +33,34 @@ class Pages:
         """Tell the pages that are open now."""
         self._send(json.dumps(news))
 
+    def notice(self, text: str, *, aloud: bool = True) -> None:
+        """If no page is open, it waits for one. `aloud` lets a screen reader say it."""
+        if self._open:
+            self._send(_notice(text, aloud=aloud))
+        else:
+            self._unread.append(_notice(text, aloud=False))
+
     def join(self, send: Send) -> None:
         self._open.append(send)
         send(self._screen)
+        while self._unread:
+            send(self._unread.popleft())
         self.counted(len(self._open))
 
     def leave(self, send: Send) -> None:
         self._open.remove(send)
         self.counted(len(self._open))
 
-    async def receive(self, message: Message, reply: Send) -> None:
+    def receive(self, message: Message, reply: Send) -> None:
         try:
-            await self.act(message)
+            self.act(message)
         except OinkError as error:
-            reply(json.dumps({"kind": "notice", "text": str(error)}))
+            reply(_notice(str(error), aloud=True))
 
     def _send(self, text: str) -> None:
         for send in self._open:
             send(text)
+
+
+def _notice(text: str, *, aloud: bool) -> str:
+    return json.dumps({"kind": "notice", "text": text, "aloud": aloud})

@@ -122,7 +122,7 @@ class _Routes:
             if message is None:
                 await line.close(code=WSCloseCode.UNSUPPORTED_DATA)
             else:
-                await self._pages.receive(message, send)
+                self._pages.receive(message, send)
 
     async def hang_up(self) -> None:
         """Let each page have what is still on its way, then close its line."""

@@ -7,7 +7,7 @@ import { h } from "./dom.js";
 import { listed, seconds } from "./words.js";
 
 const MAIN = { class: "main huge" };
-const WHILE_PAUSED = ["cards", "score", "slower", "faster", "undo"];
+const WHILE_PAUSED = ["cards", "score", "slower", "faster"];
 
 export function readyBoard(table) {
   const example = (text, call, ...names) =>
@@ -42,11 +42,14 @@ export function overBoard({ view, times }) {
   const { winners } = view;
   const seats = view.seats.map((seat, place) => ({ ...seat, place }));
   const crowned = seats.filter(({ name }) => winners.includes(name));
-  const headline = winners.length === 1 ? `${winners[0]} wins!` : `${listed(winners)} share the win!`;
+  const headline = ["Nobody took a card", `${winners[0]} wins!`, `${listed(winners)} share the win!`][winners.length]
+    ?? `${winners.length} players share the win!`;
   return h("section.over.panel", {},
     h("div.podium", {},
-      h("div.faces", {}, crowned.map(({ place, bot }) => h("span", {}, mascot(place, bot), picture("crown")))),
-      h("h2", { "data-long": headline.length > 24 }, winners.length > 2 ? `${winners.length} players share the win!` : headline)),
+      h("div.faces", {},
+        !crowned.length && h("span", {}, picture("monkey")),
+        crowned.map(({ place, bot }) => h("span", {}, mascot(place, bot), picture("crown")))),
+      h("h2", { "data-long": headline.length > 24 }, headline)),
     h("table", {},
       h("thead", {}, h("tr", {}, ["Player", "Cards", "Fastest", "Usual", "Wins tonight"].map((text) =>
         h("th", { scope: "col" }, text)))),
@@ -70,19 +73,19 @@ export function menuBoard({ player, items, current }) {
   return h("section.menu.panel", {},
     h("h2.name", {}, `Menu for ${player}`),
     h("ol", {}, items.map((item, index) => h("li", { "aria-current": index === current && "true" }, item))),
-    h("p.hint", {}, "Make your sound, or press your switch, when the arrow is on the one you want."));
+    h("p.hint", {}, "Make your sound, or press your switch, to choose."));
 }
 
 export function lessonBoard({ player, call, why, step, steps }) {
   return h("section.lesson.panel", {},
     h("h2", {}, `Practice ${step} of ${steps}`),
-    h("p.name", { dir: "auto" }, player),
+    h("p.name", { dir: "auto" }, player || "Everybody"),
     h("p.why", {}, why),
     h("strong", {}, call ? `${call}!` : "Shh!"));
 }
 
 /** A whole screen with one thing to say. */
-export function signScreen(animal, title, text) {
+export function signScreen(animal, title, text = "") {
   return h("div.sign", { "data-key": title },
     picture("title", "Voice Oink"),
     h("section.panel", {}, picture(animal), h("h1", {}, title), h("p", {}, text)));

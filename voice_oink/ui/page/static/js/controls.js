@@ -36,15 +36,17 @@ export function group(legend, ...fields) {
   return h("fieldset", {}, h("legend", {}, legend), fields);
 }
 
-export function dialog(key, title, close, ...content) {
+export const done = (close) => button("Done", close, { symbol: "right", class: "main" });
+export const cancel = (close, label = "Cancel") => button(label, close, { symbol: "wrong" });
+
+/** `closer` is a `done` or a `cancel` button. Escape presses it. */
+export function dialog(key, title, closer, ...content) {
   const oncancel = (event) => {
     event.preventDefault();
-    close();
+    closer.onclick();
   };
   return h("dialog.panel", { "data-key": key, "aria-labelledby": `${key}-title`, oncancel },
-    h("div.heading", {},
-      h("h2", { id: `${key}-title` }, title),
-      button("Done", close, { symbol: "right", class: "main" })),
+    h("div.heading", {}, h("h2", { id: `${key}-title` }, title), closer),
     content);
 }
 

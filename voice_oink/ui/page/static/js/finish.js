@@ -1,23 +1,36 @@
 // The photo finish: who called what and how far behind, and a parent's two ways to correct it.
 
-import { icon } from "./art.js";
+import { card, icon } from "./art.js";
 import { send } from "./connection.js";
-import { button, commandButton, dialog } from "./controls.js";
+import { button, cancel, commandButton, dialog } from "./controls.js";
 import { h } from "./dom.js";
 import { closeDialog, openDialog } from "./moments.js";
 import { count, seconds } from "./words.js";
 
-export function photoFinish({ view, finish, correction, demo }) {
-  if (!finish || view.phase === "practice" || view.phase === "ready") return null;
-  const first = finish.places.findIndex((place) => place.right);
+export function photoFinish(table) {
+  const { finish, correctable, demo } = table;
+  if (!finish && !correctable) return null;
   return h("section.finish.panel", { "aria-labelledby": "finish-title" },
-    h("h2", { id: "finish-title" }, "Last photo finish"),
-    h("p.why", {}, finish.why),
+    h("h2", { id: "finish-title" }, finish ? "Last photo finish" : "Last verdict"),
+    finish && places(table),
+    correctable && !demo && corrections(table));
+}
+
+function places({ finish, decided_on, correction }) {
+  const first = finish.places.findIndex((place) => place.right);
+  return [
+    h("div.reason", {}, h("div.pair", {}, decided_on.map((name) => card(name))), h("p.why", {}, finish.why)),
     h("ol", {}, finish.places.map((place, index) => row(place, index === first))),
-    correction && h("p.correction", {}, corrected(correction)),
-    !demo && h("div.buttons", {},
+    correction && h("p.correction.name", {}, corrected(correction)),
+  ];
+}
+
+function corrections({ view, correctable: { mistake_by } }) {
+  return h("div.corrections", {},
+    mistake_by && h("p.name", {}, `A mistake by ${mistake_by}`),
+    h("div.buttons", {},
       commandButton(view, "undo"),
-      button("Give to…", () => chooseWinner(view))));
+      button(mistake_by ? "It was…" : "Give to…", () => chooseWinner(view))));
 }
 
 function row({ player = "Somebody", call, right, time, gap_ms, held }, isFirst) {
@@ -40,11 +53,12 @@ function chooseWinner(view) {
   openDialog({ name: "winner" });
 }
 
-export function winnerDialog({ view }) {
+export function winnerDialog({ view, correctable }) {
   const give = (to) => () => {
     send("correct", { to });
     closeDialog();
   };
-  return dialog("winner", "Who gets the last stack?", closeDialog,
+  const title = correctable?.mistake_by ? "Whose mistake was it?" : "Who gets the last stack?";
+  return dialog("winner", title, cancel(closeDialog),
     h("div.choices", {}, view.seats.map(({ name }) => button(name, give(name)))));
 }

@@ -13,7 +13,7 @@ export function listenToKeys(currentTable) {
     const key = NAMED[event.key] ?? event.key.toLowerCase();
     const worksAControl = event.key in NAMED && event.target.closest("button, input");
     if (worksAControl || document.querySelector("dialog")) return;
-    if (key !== "space" && !table.keys.includes(key)) return;
+    if (!(event.key in NAMED) && !table.keys.includes(key)) return;
     event.preventDefault();
     send("press", { key });
   });

@@ -7,7 +7,7 @@ import { showLevels } from "./controls.js";
 import { h, patch } from "./dom.js";
 import { winnerDialog } from "./finish.js";
 import { listenToKeys } from "./keys.js";
-import { changes, hide, moments, showFor } from "./moments.js";
+import { changes, dropNotices, moments, showFor, showNotice } from "./moments.js";
 import { flyStack, throwConfetti } from "./motion.js";
 import { setupDialog, setupScreen } from "./setup.js";
 import { tableScreen } from "./table.js";
@@ -15,13 +15,13 @@ import { tableScreen } from "./table.js";
 const LOST = "The game on this computer has stopped. Open Voice Oink again to play on.";
 const screen = document.getElementById("screen");
 const reader = document.getElementById("reader");
-let shown = { kind: "waiting", text: "" };
+let shown = { kind: "waiting" };
 let opener = null;
 
 const SCREENS = {
-  waiting: ({ text }) => signScreen("chick", "Getting ready…", text),
-  setup: (setup) => [setupScreen(setup, moments), setupDialog(setup, moments)],
-  table: (table) => [tableScreen(table, moments), moments.has("dialog") && winnerDialog(table)],
+  waiting: () => signScreen("chick", "Getting ready…"),
+  setup: (setup) => [setupScreen(setup), setupDialog(setup)],
+  table: (table) => [tableScreen(table), moments.has("dialog") && winnerDialog(table)],
   lost: () => signScreen("monkey", "Where did the game go?", LOST),
   closed: () => signScreen("pig", "Thanks for playing!", "The microphones are off. You can close this page."),
 };
@@ -29,17 +29,17 @@ const SCREENS = {
 const NEWS = {
   levels: showLevels,
   read: ({ text }) => readOut(text),
-  notice: ({ text }) => showFor(20, "notice", text),
+  notice({ text, aloud }) {
+    showNotice(text);
+    if (aloud) readOut(text);
+  },
   overheard: (said) => said.players.forEach((name) => showFor(1.6, `said ${name}`, said)),
   event: (event) => shown.kind === "table" && EVENTS[event.event]?.(event),
 };
 
 const EVENTS = {
-  reveal: () => hide("verdict"),
-  corrected: () => hide("verdict"),
-  won: (won) => cheer(won, [won.player]),
-  tie: (tie) => cheer(tie, tie.players),
-  unclaimed: (unclaimed) => cheer(unclaimed, []),
+  won: ({ player, cards }) => handOver(cards, [player]),
+  tie: ({ players, cards }) => handOver(cards, players),
   over: throwConfetti,
   mistake(mistake) {
     showFor(2.5, `said ${mistake.player}`, { text: `${mistake.call}? No!`, understood: false });
@@ -49,9 +49,8 @@ const EVENTS = {
   },
 };
 
-function cheer(verdict, winners) {
-  showFor(Infinity, "verdict", verdict);
-  shown.view.seats.forEach(({ name }, place) => winners.includes(name) && flyStack(place, verdict.cards));
+function handOver(cards, winners) {
+  shown.view.seats.forEach(({ name }, place) => winners.includes(name) && flyStack(place, cards));
 }
 
 function readOut(text) {
@@ -59,13 +58,22 @@ function readOut(text) {
   if (reader.childElementCount > 5) reader.firstChild.remove();
 }
 
+function readOutAdvice(before, after) {
+  const advice = (setup) => [setup.no_microphone, setup.problem, ...(setup.warnings ?? [])];
+  advice(after).filter((text) => text && !advice(before).includes(text)).forEach(readOut);
+}
+
 function receive(message) {
   if (message.kind in NEWS) return NEWS[message.kind](message);
   if (message.kind !== shown.kind) {
-    moments.clear();
+    moments.delete("dialog");
     if (message.kind === "lost") readOut("The game on this computer has stopped.");
   }
-  if (["ready", "over"].includes(message.view?.phase)) moments.delete("verdict");
+  // The practice round's lines hold calls, and must not be there to be read out in play.
+  if (message.view?.phase === "playing" && shown.view?.phase !== "playing") reader.replaceChildren();
+  // A fault is shown for as long as it lasts, and no longer.
+  dropNotices(message.view?.faults ?? []);
+  if (message.kind === "setup") readOutAdvice(shown, message);
   shown = message;
   draw();
 }

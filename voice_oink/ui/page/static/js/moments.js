@@ -11,9 +11,14 @@ export function showFor(duration, key, value) {
   changes.dispatchEvent(new Event("change"));
 }
 
-export function hide(key) {
+function hide(key) {
   if (moments.delete(key)) changes.dispatchEvent(new Event("change"));
 }
 
 export const openDialog = (which) => showFor(Infinity, "dialog", which);
 export const closeDialog = () => hide("dialog");
+
+const NOTICE = "notice ";
+export const showNotice = (text) => showFor(6 + text.length / 12, NOTICE + text, text);
+export const dropNotices = (texts) => texts.forEach((text) => moments.delete(NOTICE + text));
+export const notices = () => [...moments].filter(([key]) => key.startsWith(NOTICE)).map(([, text]) => text);

@@ -1,7 +1,7 @@
 // Set-up's two sheets of options: one for a player, and one for the table.
 
 import { send } from "./connection.js";
-import { button, choice, dialog, group, tick, warning } from "./controls.js";
+import { button, choice, dialog, done, group, tick, warning } from "./controls.js";
 import { h } from "./dom.js";
 import { closeDialog } from "./moments.js";
 import { listed } from "./words.js";
@@ -26,7 +26,7 @@ export function playerDialog(setup, place) {
   const set = (name) => (value) => change({ [name]: value });
   const microphones = [...setup.inputs.map(({ label }, index) => [index, label]), [null, "None"]];
   const plugIn = (index) => change({ device: setup.inputs[index]?.device ?? null, channel: setup.inputs[index]?.channel ?? null });
-  return dialog("player", `Options for ${player.name}`, closeDialog,
+  return dialog("player", `Options for ${player.name}`, done(closeDialog),
     h("div.columns", {},
       group("Voice",
         choice("Microphone", seat.input, microphones, plugIn),
@@ -66,7 +66,7 @@ export function rulesDialog({ settings, record, problem }) {
   const pick = (label, name, options) => choice(label, settings[name], options, set(name));
   const flag = (label, name) => tick(label, settings[name], set(name));
   const without = (label, name) => tick(label, !settings[name], (on) => set(name)(!on));
-  return dialog("rules", "Rules and options", closeDialog,
+  return dialog("rules", "Rules and options", done(closeDialog),
     h("div.columns", {},
       group("The game",
         pick("Length", "cards", [[null, "All the cards"], [48, "48 cards"], [24, "24 cards"], [12, "12 cards"]]),

@@ -2,12 +2,12 @@
 
 import { icon, mascot, picture } from "./art.js";
 import { send } from "./connection.js";
-import { button, dialog } from "./controls.js";
+import { button, cancel, dialog } from "./controls.js";
 import { h } from "./dom.js";
 
 export function claimDialog({ claim, settings }) {
   const { name } = settings.players[claim.place];
-  return dialog("claim", `Your turn, ${name}`, () => send("stop"),
+  return dialog("claim", `Your turn, ${name}`, cancel(() => send("stop")),
     h("div.prompt", {},
       mascot(claim.place, false),
       h("strong", { role: "status" }, claim.listening ? "Shout “oink” into your microphone!" : "One moment…"),
@@ -17,7 +17,7 @@ export function claimDialog({ claim, settings }) {
 export function teachDialog({ name, label, prompt, feedback, have, needed, odd }) {
   const takes = Array.from({ length: needed }, (_, take) =>
     h("span.take", { "data-key": take < have }, take < have ? icon("right") : take + 1));
-  return dialog("teach", `Listening to ${name}`, () => send("stop"),
+  return dialog("teach", `Listening to ${name}`, cancel(() => send("stop"), "Stop for now"),
     h("div.prompt", {},
       picture("pig"),
       h("div.takes", { role: "img", "aria-label": `${label}: ${have} of ${needed} takes` }, takes),

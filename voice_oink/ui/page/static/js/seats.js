@@ -3,30 +3,32 @@
 import { mascot, picture } from "./art.js";
 import { meter } from "./controls.js";
 import { h } from "./dom.js";
+import { moments } from "./moments.js";
 
-export function seats(table, moments) {
-  const places = table.view.seats.map((_, place) => seat(table, place, moments));
+export function seats(table) {
+  const places = table.view.seats.map((_, place) => seat(table, place));
   return h("ul.seats", { "aria-label": "Players" }, places);
 }
 
-function seat({ view, listened_to }, place, moments) {
-  const { name, bot, pile, score, sitting_out: out } = view.seats[place];
-  const dealt = view.phase === "playing" || view.phase === "paused";
+function seat({ view, listened_to }, place) {
+  const { name, bot, pile, score, sitting_out, waiting } = view.seats[place];
+  const dealt = !view.lesson && view.phase !== "ready";
   const turn = dealt ? view.turn === name : view.lesson?.player === name;
   const said = moments.get(`said ${name}`);
-  return h("li.seat", { "data-place": place, "data-turn": turn, "data-out": out },
+  return h("li.seat", { "data-place": place, "data-turn": turn, "data-out": sitting_out || waiting },
     h("span.mascot", {}, moments.has(`monkey ${name}`) ? picture("monkey") : mascot(place, bot)),
     said && h("span.bubble", { "data-key": said.text, "data-unclear": !said.understood }, said.text),
     h("div.plate", {},
       h("strong.name", { title: name, dir: "auto" }, name),
       h("span.how", {}, status(view.seats[place])),
       listened_to.includes(name) && meter(name)),
-    turn && h("span.turn", {}, dealt ? "next" : "you!"),
+    turn && dealt && h("span.turn", {}, "next"),
     dealt && h("span.pile", {}, picture("back"), h("b", {}, pile), h("span.unseen", {}, " cards left")),
     dealt && h("span.score", { "data-key": score }, h("b", {}, score), h("span.unseen", {}, " cards won")));
 }
 
-function status({ how, sitting_out, handicap }) {
+function status({ how, sitting_out, waiting, handicap }) {
+  if (waiting) return "waiting for a turn";
   if (sitting_out) return "sitting out";
   return handicap ? `${how}, waits ${handicap.toFixed(1)} s` : how;
 }

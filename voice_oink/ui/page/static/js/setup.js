@@ -2,9 +2,9 @@
 
 import { icon, mascot, picture } from "./art.js";
 import { send } from "./connection.js";
-import { button, choice, meter, warning } from "./controls.js";
+import { button, choice, meter, tick, warning } from "./controls.js";
 import { h } from "./dom.js";
-import { openDialog } from "./moments.js";
+import { moments, notices, openDialog } from "./moments.js";
 import { playerDialog, rulesDialog } from "./options.js";
 import { claimDialog, teachDialog } from "./prompts.js";
 import { listed } from "./words.js";
@@ -13,13 +13,13 @@ const SPEEDS = [["slow", "Slow"], ["medium", "Medium"], ["fast", "Fast"]];
 const STATES = {
   waiting: ["microphone", "Say “oink”"],
   heard: ["right", "Heard you!"],
-  quiet: ["warning", "Too quiet"],
+  "too quiet": ["warning", "Too quiet"],
   clipping: ["warning", "Too loud"],
   muted: ["warning", "No sound"],
 };
 const WAYS = { voices: "Learn our voices", slap: "Use slap keys", turns: "Take turns", team: "Be one team" };
 
-export function setupScreen(setup, moments) {
+export function setupScreen(setup) {
   const { players } = setup.settings;
   return h("div.setup", {},
     h("header.bar", {},
@@ -31,18 +31,18 @@ export function setupScreen(setup, moments) {
         button("Quit", () => send("quit"), { symbol: "quit" }))),
     h("h1", {}, "Who is playing?"),
     h("ul.players", {},
-      players.map((_, place) => playerCard(setup, place, moments)),
+      players.map((_, place) => playerCard(setup, place)),
       setup.room && h("li.newcomer", {},
         button("Add a player", () => send("add", { bot: false }), { symbol: "add" }),
         button("Add a bot", () => send("add", { bot: true }), { symbol: "add", "data-key": "bot" }))),
     h("div.foot", {},
-      h("section.advice", { "aria-label": "Advice", tabindex: 0 }, advice(setup, moments)),
+      h("section.advice", { "aria-label": "Advice", tabindex: 0 }, advice(setup)),
       button("Start the game", () => send("play"), {
         symbol: "start", class: "main huge", "aria-disabled": Boolean(setup.problem) && "true",
       })));
 }
 
-export function setupDialog(setup, moments) {
+export function setupDialog(setup) {
   const open = moments.get("dialog");
   if (setup.teaching) return teachDialog(setup.teaching);
   if (setup.claim) return claimDialog(setup);
@@ -50,7 +50,7 @@ export function setupDialog(setup, moments) {
   return open?.name === "player" && open.place < setup.seats.length && playerDialog(setup, open.place);
 }
 
-function playerCard(setup, place, moments) {
+function playerCard(setup, place) {
   const player = setup.settings.players[place];
   const change = (changes) => send("change_player", { place, changes });
   const forWhom = (text) => ({ "aria-label": `${text}: ${player.name}` });
@@ -65,6 +65,7 @@ function playerCard(setup, place, moments) {
           spellcheck: "false", onchange: ({ target }) => change({ name: target.value }),
         })),
       player.bot ? choice("Speed", player.bot, SPEEDS, (bot) => change({ bot })) : hearing(setup, place),
+      player.team && tick("We are a team", true, (team) => change({ team })),
       h("div.actions", {},
         !player.bot && setup.inputs.length > 0 &&
           button("Find my mic", () => send("claim", { place }), { symbol: "microphone", ...forWhom("Find my mic") }),
@@ -81,11 +82,12 @@ function hearing({ seats, inputs, settings }, place) {
     keys.length > 0 && h("p.keys", {}, keys.map((key) => h("kbd", {}, key))));
 }
 
-function advice({ no_microphone, sharing, problem, warnings, inputs }, moments) {
-  const notes = [moments.get("notice"), !sharing && problem, ...warnings].filter(Boolean);
+function advice({ no_microphone, sharing, problem, warnings, inputs }) {
+  const notes = [...notices(), !sharing && problem, ...warnings]
+    .filter((note) => note && note !== no_microphone);
   const tip = inputs.length > 1
     ? "Each player: press “Find my mic”, then shout into your microphone."
-    : "Say “oink” to see that you are heard.";
+    : "Say “oink” to see that you are heard. Then say “start the game”.";
   return [
     no_microphone && h("div.offer.panel", {}, h("p", {}, no_microphone),
       h("div.buttons", {},
@@ -93,9 +95,9 @@ function advice({ no_microphone, sharing, problem, warnings, inputs }, moments) 
         button("Play with keys", () => send("keys_for_all")),
         button("Watch the demo", () => send("demo")))),
     sharing && h("div.offer.panel", {},
-      h("p.name", {}, `One microphone for ${listed(sharing.names)}. How shall it tell who called?`),
+      h("p.name", {}, `Find a mic each, or choose how to share one: ${listed(sharing.names)}`),
       h("div.buttons", {}, sharing.ways.map((way) => button(WAYS[way], () => send("share", { way }))))),
     [...new Set(notes)].map(warning),
-    !no_microphone && !sharing && !notes.length && h("p.tip.panel", {}, tip, " Then press or say “start the game”."),
+    !no_microphone && !sharing && !notes.length && h("p.tip.panel", {}, tip),
   ];
 }

@@ -6,53 +6,56 @@ import { send } from "./connection.js";
 import { button, commandButton, warning } from "./controls.js";
 import { h } from "./dom.js";
 import { photoFinish } from "./finish.js";
+import { moments, notices } from "./moments.js";
 import { seats } from "./seats.js";
 import { count, listed } from "./words.js";
 
-export function tableScreen(table, moments) {
+export function tableScreen(table) {
   const { view } = table;
   return h("div.table", { "data-phase": view.phase, "data-seats": view.seats.length },
     bar(table),
-    h("div.stage", {}, stage(table, moments)),
+    h("div.stage", {}, stage(table)),
     h("div.strip", {}, view.caption ? h("p.caption", { "data-long": view.caption.length > 95 }, view.caption) : null),
-    view.phase !== "over" && seats(table, moments));
+    view.phase !== "over" && seats(table));
 }
 
 function bar({ view, demo }) {
   const playing = view.phase === "playing";
+  const inBar = view.phase === "practice" ? ["next", "skip", "pause"] : ["skip", "next", "save", "pause"];
   return h("header.bar", {},
     h("h1", {}, picture("title", "Voice Oink")),
     demo && h("p.badge", {}, "Demo: synthetic voices"),
     view.recording ? h("p.badge.recording", { title: view.recording }, "Recording") : null,
     h("div.buttons", {},
-      ["skip", "next", "save", "pause"].map((command) => commandButton(view, command)),
+      inBar.map((command) => commandButton(view, command)),
       (demo || !playing) && button("Set-up", () => send("set_up"), { symbol: "setup" }),
       !playing && commandButton(view, "quit")));
 }
 
-function stage(table, moments) {
+function stage(table) {
   const { view } = table;
-  const notes = [...new Set([...view.faults, moments.get("notice")].filter(Boolean))];
+  const notes = [...new Set([...view.faults, ...notices()])];
   const corner = h("div.left", {},
-    view.lesson ? lessonBoard(view.lesson) : view.phase === "playing" && stake(view),
+    view.phase === "practice" && !view.menu && lessonBoard(view.lesson),
+    view.phase === "playing" && stake(view),
     notes.length > 0 && h("section.notes", { "aria-label": "Notices", tabindex: 0 }, notes.map(warning)),
     moments.has("monkey") && monkey(moments.get("monkey")));
-  return [corner, h("div.centre", {}, centre(table, moments)), h("div.right", {}, photoFinish(table))];
+  return [corner, h("div.centre", {}, centre(table)), h("div.right", {}, photoFinish(table))];
 }
 
-function centre(table, moments) {
+function centre(table) {
   const { view } = table;
   if (view.menu) return menuBoard(view.menu);
   if (view.phase === "paused") return pauseBoard(table);
   if (view.phase === "over") return overBoard(table);
   if (view.phase === "ready") return readyBoard(table);
-  return [cards(view), moments.has("verdict") && cheer(view, moments.get("verdict"))];
+  return [cards(table), table.verdict && cheer(view, table.verdict)];
 }
 
-function cards(view) {
+function cards({ view, reveals }) {
   const [top, under] = [view.cards.at(-1), view.cards.at(-2)];
   const place = (name, role) =>
-    name ? card(name, { class: role, "data-key": `${role} ${view.stack} ${name}` }) : h("div.space");
+    name ? card(name, { class: role, "data-key": `${role} ${reveals} ${name}` }) : h("div.space");
   return h("section.cards", { "aria-label": "The top two cards" }, place(under, "under"), place(top, "top"));
 }
 
@@ -66,17 +69,17 @@ function cheer(view, verdict) {
   const names = verdict.players ?? (verdict.player ? [verdict.player] : []);
   const faces = view.seats.map((seat, place) => names.includes(seat.name) && mascot(place, seat.bot));
   const headline = { won: verdict.player, tie: "Dead heat!", unclaimed: "Who was that?" }[verdict.event];
-  const taken = `${count(verdict.cards, "card")}${names.length > 1 ? ` each for ${listed(names)}` : ""}`;
+  const taken = `+ ${count(verdict.cards, "card")}${names.length > 1 ? ` each: ${listed(names)}` : ""}`;
   return h("div.cheer", { "data-key": verdict.onset },
     h("div.faces", {}, faces),
     h("p.panel", {},
       h("strong.name", {}, headline),
-      h("span", {}, names.length ? `+ ${taken}` : "The stack stays.")));
+      h("span.name", {}, names.length ? taken : "The stack stays.")));
 }
 
 function monkey(mistake) {
   // An address of its own starts the scratching, which is inside the picture, afresh.
   const scratching = h("img", { src: `art/monkey.svg?${mistake.onset}`, alt: "The monkey" });
-  return h("div.monkey", { "data-key": mistake.onset },
+  return h("div.oops", { "data-key": mistake.onset },
     scratching, h("p.panel", {}, h("strong", {}, "Uh uh!"), h("span.name", {}, mistake.player)));
 }

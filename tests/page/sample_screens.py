@@ -1,0 +1,128 @@
+"""Every screen of the page, as the messages that put it up, for two players or six long names."""
+
+from dataclasses import replace
+
+from voice_oink.game import events
+from voice_oink.game.cards import parse_card
+from voice_oink.game.rules import Penalty, Speed
+from voice_oink.heard import Command
+from voice_oink.hearing.vocabulary import PHRASES
+from voice_oink.sound.devices import NO_MICROPHONE
+from voice_oink.store.settings import Player, Settings
+from voice_oink.table import setup_view as setup
+from voice_oink.table.lineup import CALL_KEYS
+from voice_oink.table.news import Lesson, Levels, Menu, Overheard, Phase, SeatView, View
+from voice_oink.table.phrases import MENU_ITEMS
+from voice_oink.ui.page.messages import passing, setup_screen, table_screen
+
+TWO = ("Ann", "Bo")
+SIX = (
+    "Grandmother Wilhelmina Featherstonehaugh",
+    "Maximilian-Alexander von Hohenberg",
+    "W" * 100,
+    "Zoë Ångström-Żółtowska de la Cruz",
+    "Александра Константиновна",
+    "<img src=x onerror=alert(1)> the Third",
+)
+CARDS = (parse_card("dog 3"), parse_card("cat 4"))
+IN_PLAY = "pause cards slower faster score undo save quit"
+
+
+def commands(names):
+    return {Command(name): PHRASES[Command(name)][0] for name in names.split()}
+
+
+def table_screens(names):
+    first, last = names[0], names[-1]
+    settings = Settings(tuple(Player(name) for name in names))
+    seats = tuple(SeatView(n, "voice", pile=14, score=12 - 2 * i) for i, n in enumerate(names))
+    won = events.Won(first, "oink", 1.6, 2.0, 12, "3 + 4 = 7")
+    places = [events.Place(n, "oink", True, 0.62, 238 * i) for i, n in enumerate(names)]
+    places[-1] = events.Place(last, "hee-haw", False, 0.9, 1284, held=True)
+    times = {name: events.Times(0.62, 0.91) for name in names}
+    history = [
+        events.Reveal(1, CARDS[1], under=CARDS[0]),
+        won,
+        events.PhotoFinish("oink", won.why, tuple(places)),
+        events.Over(times=times),
+        events.Reveal(5, CARDS[1], under=CARDS[0]),
+    ]
+    tie = events.Tie(names, "oink", 1.6, 2.0, 2)
+    mistake = events.Mistake(last, "moo", 1.5, Penalty.MONKEY)
+    play = View(Phase.PLAYING, seats, CARDS, 12, last, caption="Cat, four.", pace=3.0)
+    play = replace(play, commands=commands(IN_PLAY))
+    paused = replace(play, phase=Phase.PAUSED, commands=commands("resume" + IN_PLAY[5:]))
+    over = replace(play, phase=Phase.OVER, commands=commands("again score undo save quit"))
+    over = replace(over, tally={first: 2}, caption=f"Game over. {first} wins, with 12 cards!")
+    levels = passing(Levels({name: 0.7 - i / 10 for i, name in enumerate(names)}))
+
+    def screen(view, past=history, *news, **changes):
+        shown = table_screen(replace(view, **changes), past, settings)
+        return [shown, levels, *map(passing, news)]
+
+    return {
+        "ready": screen(
+            play, [], phase=Phase.READY, commands=commands("start quit"), caption="Welcome!"
+        ),
+        "practice": screen(
+            play,
+            [],
+            phase=Phase.PRACTICE,
+            lesson=Lesson(first, "oink", won.why, 3, 4),
+            commands=commands("skip next cards pause quit"),
+            caption=f"{first}, shout oink!",
+        ),
+        "playing": screen(play, history, Overheard((first,), "not understood", False)),
+        "won": screen(play, history[:3], won, stack=0, caption=f"{first} takes the stack!"),
+        "tie": screen(play, [*history, tie], tie, stack=0),
+        "monkey": screen(
+            play,
+            [*history, events.Corrected(3, last, "won", (first,), 12), mistake],
+            mistake,
+            cards=(parse_card("pig 7"), parse_card("donkey 6")),
+            seats=(*seats[:-1], replace(seats[-1], sitting_out=True)),
+            recording="recordings/tonight",
+        ),
+        "paused": screen(
+            paused,
+            history,
+            faults=(f"{last}'s microphone is gone. Plug it back in, and the game goes on.",),
+        ),
+        "menu": screen(paused, menu=Menu(first, tuple(MENU_ITEMS.values()), 3)),
+        "over": screen(over, winners=(first,)),
+        "shared win": screen(over, winners=names),
+    }
+
+
+def setup_screens(names):
+    players = [Player(name, "Karaoke", channel) for channel, name in enumerate(names, 1)]
+    inputs = tuple(setup.InputView("Karaoke", n, f"USB Karaoke Adapter@{n}") for n in range(1, 7))
+    states = ("heard", "too quiet", "clipping", "waiting", "muted", "heard")
+    seats = [setup.SeatSetup(place, states[place]) for place in range(len(names))]
+    players[0] = replace(players[0], call_keys=CALL_KEYS)
+    keys = tuple(CALL_KEYS.values())
+    seats[0] = setup.SeatSetup(0, "heard", setup.KeyStyle.CALLS, keys, tuple(CALL_KEYS))
+    if len(names) > 2:
+        players[-1], seats[-1] = Player(names[-1], bot=Speed.SLOW), setup.SeatSetup()
+    view = setup.SetupView(Settings(tuple(players)), tuple(seats), inputs, room=len(names) < 6)
+    take = setup.Teaching(names[0], "oink", 2, 3, "Once more.", "That take is clipped.", odd=True)
+    unheard = tuple(setup.SeatSetup() for _ in names)
+    views = {
+        "set-up": view,
+        "sharing": replace(view, problem="Shared.", sharing=setup.Sharing(names, tuple(setup.Way))),
+        "no microphone": replace(view, seats=unheard, inputs=(), no_microphone=NO_MICROPHONE),
+        "claim": replace(view, claim=setup.Claim(0, listening=True)),
+        "teach": replace(view, teaching=take),
+    }
+    return {name: [setup_screen(view, record=False)] for name, view in views.items()}
+
+
+def screens(names):
+    """Each screen's name, its messages, and the button to press then, if there is one."""
+    found = {**table_screens(names), **setup_screens(names)}
+    for kind in ("lost", "closed", "waiting"):
+        found[kind] = [{"kind": kind}]
+    yield from ((name, messages, None) for name, messages in found.items())
+    yield "player options", found["set-up"], "Options:"
+    yield "rules", found["set-up"], "Rules and options"
+    yield "give to", found["paused"], "Give to"

@@ -1,0 +1,146 @@
+"""How some settings fit the microphones and the voices that this machine has."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from voice_oink.errors import OinkError
+from voice_oink.game.callers import check_sharing
+from voice_oink.game.rules import MOST_PLAYERS
+from voice_oink.hearing.voices.voice import ONE_SOUND, OneSound, Voice
+from voice_oink.sound.devices import NO_MICROPHONE, Device, Input, pick_input
+from voice_oink.store.settings import Player, Settings
+from voice_oink.store.settings_check import check
+from voice_oink.store.voices import load_voice
+from voice_oink.table.calibrate import ADVICE, State
+from voice_oink.table.enrol import clashes
+from voice_oink.table.seating import check_seats
+from voice_oink.table.setup_draft import key_style
+from voice_oink.table.setup_view import InputView, SeatSetup, SetupView, Sharing, Way
+from voice_oink.wording import listed
+
+_TROUBLED = (State.QUIET, State.CLIPPING, State.MUTED)
+
+
+class KnownVoices:
+    """Voices are slow to read and to compare, so each is done once. Make another after a change."""
+
+    def __init__(self, notice: Callable[[str], None]) -> None:
+        self.named = cache(partial(load_voice, notice=notice))
+        self.clashes = cache(self._clashes)
+
+    def _clashes(self, names: tuple[str, ...]) -> list[str]:
+        return clashes([voice for name in names if (voice := self.named(name))])
+
+
+class Survey:
+    """It asks the system for devices, so it is made again only when something changes."""
+
+    def __init__(self, settings: Settings, devices: Sequence[Device], known: KnownVoices) -> None:
+        self.settings = settings
+        self.devices = _worth_offering(devices)
+        self.picked = [_pick(player) if devices else None for player in settings.players]
+        """Each player's microphone, if they have one and it is there."""
+        self.in_use = tuple(dict.fromkeys(filter(None, self.picked)))
+        heard = (player.name for player in settings.players if player.listened_to)
+        self.voices = {name: voice for name in heard if (voice := known.named(name))}
+        self.sharing = next(filter(None, map(self._sharing, self.in_use)), None)
+        self.problem = self._problem()
+        self._clashes = [text for one in self.in_use for text in known.clashes(self.names_at(one))]
+
+    def names_at(self, one: Input) -> tuple[str, ...]:
+        return tuple(player.name for player in self._players_at(one))
+
+    def described(self, one: Input) -> InputView:
+        """A device goes by its name, which lasts, unless another has the same."""
+        device = one.device
+        twins = sum(other.name == device.name for other in self.devices) > 1
+        name = f"{device.name} (number {device.number})" if twins else device.name
+        label = f"Channel {one.channel} of {name}" if device.channels > 1 else name
+        return InputView(str(device.number) if twins else device.name, one.channel, label)
+
+    def view(self, states: Mapping[Input, State]) -> SetupView:
+        sure = (Input(d, channel + 1) for d in self.devices for channel in range(d.sure_channels))
+        inputs = list(dict.fromkeys([*sure, *self.in_use]))
+        advice = [
+            f"{listed(self.names_at(one))}: {ADVICE[states[one]]}"
+            for one in self.in_use
+            if states.get(one) in _TROUBLED
+        ]
+        seats = tuple(
+            replace(seat, input=inputs.index(one), state=states.get(one, State.WAITING))
+            if one
+            else seat
+            for seat, one in zip(map(self._seat, self.settings.players), self.picked, strict=True)
+        )
+        return SetupView(
+            self.settings,
+            seats,
+            tuple(map(self.described, inputs)),
+            room=len(seats) < MOST_PLAYERS,
+            problem=self.problem,
+            sharing=self.sharing,
+            warnings=(*advice, *self._clashes),
+        )
+
+    def _seat(self, player: Player) -> SeatSetup:
+        voice = self.voices.get(player.name, Voice(player.name))
+        keys = tuple(key for key, _ in player.keys)
+        return SeatSetup(key_style=key_style(player), keys=keys, sounds=tuple(voice.takes))
+
+    def _players_at(self, one: Input) -> list[Player]:
+        return [p for p, own in zip(self.settings.players, self.picked, strict=True) if own == one]
+
+    def _sharing(self, one: Input) -> Sharing | None:
+        try:
+            seated = [player.seated(1) for player in self._players_at(one)]
+            known = [name for name, voice in self.voices.items() if voice.takes]
+        except OinkError:
+            return None  # `problem` says what is wrong with that player.
+        try:
+            check_sharing(seated, self.settings.rules, known)
+        except OinkError:
+            has_bot = any(player.bot for player in self.settings.players)
+            turns = has_bot or len(self.settings.players) < MOST_PLAYERS
+            return Sharing(self.names_at(one), tuple(w for w in Way if turns or w is not Way.TURNS))
+        return None
+
+    def _problem(self) -> str | None:
+        """In the words of set-up's own buttons, where the terminal's would name a command."""
+        players = list(zip(self.settings.players, self.picked, strict=True))
+        try:
+            check(self.settings)
+            for player, one in players:
+                self._check_player(player, one)
+            if self.sharing:
+                raise OinkError(f"{listed(self.sharing.names)} share a microphone: choose how")
+            columns = {player.name: self.in_use.index(one) + 1 for player, one in players if one}
+            check_seats(self.settings, columns, self.voices)
+        except OinkError as error:
+            return as_sentence(str(error))
+        return None
+
+    def _check_player(self, player: Player, one: Input | None) -> None:
+        if player.listened_to and not one:
+            gone = f"{player.name}'s microphone isn't there: plug it in, and find it again"
+            raise OinkError(gone if self.devices else NO_MICROPHONE)
+        voice = self.voices.get(player.name, Voice(player.name))
+        if player.one_sound is OneSound.ENROLLED and not voice.knows(ONE_SOUND):
+            raise OinkError(f"{player.name}'s one sound isn't known yet: teach it, under Options")
+
+
+def _worth_offering(devices: Sequence[Device]) -> list[Device]:
+    """The system's own first. A sound server has many names, and one of them is enough."""
+    ordered = sorted(devices, key=lambda device: not device.default)
+    return [d for d in ordered if d.sure_channels == d.channels or d == ordered[0]]
+
+
+def as_sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:].rstrip('.')}."
+
+
+def _pick(player: Player) -> Input | None:
+    try:
+        return pick_input(player.device, player.channel or 1) if player.listened_to else None
+    except OinkError:
+        return None

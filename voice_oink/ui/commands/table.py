@@ -1,0 +1,81 @@
+"""Play on a page in the browser. It is served to this machine only."""
+
+import argparse
+import asyncio
+import json
+import os
+import socket
+import threading
+import webbrowser
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from voice_oink.game.events import Over
+from voice_oink.store.settings import Settings
+from voice_oink.store.settings_check import check
+from voice_oink.table.lineup import family
+from voice_oink.table.news import News, Notice
+from voice_oink.table.record import make_folder
+from voice_oink.ui.commands import play
+from voice_oink.ui.commands.start import has_desktop
+from voice_oink.ui.console import notice, show_download
+from voice_oink.ui.page.evening import Evening
+from voice_oink.ui.page.server import listen, serving
+from voice_oink.ui.terminal import screens
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    play.table_arguments(parser)
+    page = parser.add_argument_group("the page")
+    page.add_argument("--port", type=int, default=0, metavar="N", help="by default, a free one")
+    page.add_argument("--no-browser", action="store_true", help="only print the page's URL")
+    page.add_argument("--setup", action="store_true", help="begin with who plays, and how")
+    page.add_argument("--json", action="store_true", help="print the URL and the events as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    known = play.settings_of(args)
+    settings = known or _first_evening(args)
+    # Set-up can mend what was remembered, but a wrong flag is for whoever typed it to mend.
+    check(settings if args.player else replace(settings, players=family()[:2]))
+    if args.record:
+        make_folder(args.record)
+    screen = screens.chosen(json=args.json, plain=True)
+    with listen(args.port) as listener, screen(settings) as show:
+
+        def log(news: News) -> None:
+            if args.json or isinstance(news, Notice | Over):
+                show([news])
+
+        evening = Evening(settings, args.seed, args.record, log, show_download)
+        with suppress(KeyboardInterrupt):
+            asyncio.run(_serve(evening, listener, args, set_up=args.setup or not known))
+    return 0
+
+
+def _first_evening(args: argparse.Namespace) -> Settings:
+    """The flags, over a table that a family can start as it stands."""
+    players = family()
+    flagged = play.settings_of(argparse.Namespace(**{**vars(args), "player": [players[0].name]}))
+    return replace(flagged or Settings(), players=players)
+
+
+async def _serve(
+    evening: Evening, listener: socket.socket, args: argparse.Namespace, *, set_up: bool
+) -> None:
+    async with serving(listener, evening.pages) as url:
+        if args.player and not set_up:
+            await evening.run(partial(evening.sit_down, lambda _: _invite(url, args)))
+        else:
+            _invite(url, args)
+            await evening.run(evening.set_up if set_up else evening.play)
+
+
+def _invite(url: str, args: argparse.Namespace) -> None:
+    print(json.dumps({"event": "serving", "url": url}) if args.json else url, flush=True)
+    notice("The table is at that address. Keep this window open while you play; Ctrl-C ends it.")
+    # With no desktop, Python would start a text browser over this terminal.
+    if not args.no_browser and (has_desktop() or os.environ.get("BROWSER")):
+        # Some browsers return only when they are closed.
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

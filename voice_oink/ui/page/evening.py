@@ -1,0 +1,204 @@
+"""An evening on the page: set-up, the table and the demo, one at a time."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from voice_oink.errors import OinkError
+from voice_oink.heard import Command
+from voice_oink.store.home import home
+from voice_oink.store.settings import Settings
+from voice_oink.store.settings_file import load_settings
+from voice_oink.table.demo import demo_table
+from voice_oink.table.live import Table
+from voice_oink.table.model import find_recogniser
+from voice_oink.table.news import News, Notice, Phase
+from voice_oink.table.record import free_folder
+from voice_oink.table.setup import SettingUp, SetupNews
+from voice_oink.table.setup_survey import as_sentence
+from voice_oink.table.setup_view import SetupView
+from voice_oink.ui.page.messages import passing, setup_screen
+from voice_oink.ui.page.pages import Message, Pages
+from voice_oink.ui.page.relay import Relay
+from voice_oink.ui.page.requests import field, pass_on
+
+T = TypeVar("T")
+Opened = Callable[[Table], None]
+Step = Callable[[], Awaitable["Step | None"]]
+"""One screen's whole time. It gives the step that follows, or None to end the evening."""
+
+FORSAKEN = 600.0
+"""Seconds with no page open after which it ends, so that no microphone is left listening."""
+
+
+class Evening:
+    """It lives on the event loop. Whatever blocks or holds a device runs on one other thread."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        seed: int | None,
+        record: Path | None,
+        log: Callable[[News], None],
+        progress: Callable[[int, int], None],
+    ) -> None:
+        """It loads the model at once. `log` gets each table's news, and `progress` a download's."""
+
+        def notice(text: str) -> None:
+            log(Notice(text))
+            self.pages.notice(text)
+
+        self.pages = Pages(self._act, self._count_pages)
+        self._settings = settings
+        self._recogniser = find_recogniser(notice, progress)
+        self._seed = seed
+        self._log = log
+        self._recording = record is not None
+        self._folder = record or home() / "recordings" / f"{datetime.now():%Y-%m-%d-%H%M%S}"
+        self._worker = ThreadPoolExecutor(1, "table")
+        self._current: SettingUp | Table | None = None
+        self._relay: Relay | None = None
+        self._next: Step | None = None
+        self._setup_view: SetupView | None = None
+        self._tally: Counter[str] = Counter()
+        self._forsaken: asyncio.TimerHandle | None = None
+
+    async def run(self, first: Step) -> None:
+        step: Step | None = first
+        try:
+            with self._worker:
+                while step:
+                    self.pages.show({"kind": "waiting"})
+                    step = await step()
+        finally:
+            self.pages.show({"kind": "closed"})
+
+    async def set_up(self) -> Step | None:
+        loop = asyncio.get_running_loop()
+
+        def tell(news: SetupNews) -> None:
+            loop.call_soon_threadsafe(self._show_setup, news)
+
+        setup = SettingUp(self._settings, self._recogniser, tell)
+        self._next = None
+        finished = await self._attend(setup, setup.run)
+        self._settings, self._setup_view = setup.settings, None
+        if finished:  # They have just asked to start the game, and needn't ask again.
+            return partial(self.play, lambda table: table.command(Command.START))
+        return self._next
+
+    async def play(self, opened: Opened = lambda _: None) -> Step | None:
+        """Sit down at the table, or at set-up if something has changed since last time."""
+        try:
+            return await self.sit_down(opened)
+        except OinkError as error:
+            self.pages.notice(as_sentence(str(error)))
+            return self.set_up
+
+    async def sit_down(self, opened: Opened) -> Step | None:
+        """`opened` is called, on the table's thread, once its devices have proved usable."""
+        folder = free_folder(self._folder) if self._recording else None
+        table = Table(
+            self._settings, self._seed, folder, remember=True, recogniser=self._recogniser
+        )
+        self._next, relay = None, Relay(table, self.pages, self._tally)
+        await self._watch(table, relay, opened)
+        self._tally = relay.tally
+        self._settings = replace(self._as_the_table_left_them(), speech=relay.speech)
+        return self._next
+
+    async def _demo(self) -> Step | None:
+        self._next = self.set_up
+        try:
+            table = await asyncio.wrap_future(self._worker.submit(demo_table))
+            await self._watch(table, Relay(table, self.pages, Counter(), demo=True), lambda _: None)
+        except OinkError as error:
+            self.pages.notice(str(error))
+        return self._next
+
+    async def _watch(self, table: Table, relay: Relay, opened: Opened) -> None:
+        def work() -> None:
+            table.open()
+            try:
+                opened(table)
+            except BaseException:
+                table.close()
+                raise
+            finally:
+                table.run()
+
+        self._relay = relay
+        table.subscribe(self._log)
+        await self._attend(table, work)
+
+    async def _attend(self, activity: SettingUp | Table, work: Callable[[], T]) -> T:
+        self._current = activity
+        job = asyncio.wrap_future(self._worker.submit(work))
+        try:
+            return await asyncio.shield(job)
+        finally:
+            self._current = None
+            activity.close()
+            await asyncio.wait([job])
+
+    def _as_the_table_left_them(self) -> Settings:
+        """In play the pace can change, and the practice round gets done."""
+        with suppress(OinkError):
+            if stored := load_settings():
+                return replace(self._settings, pace=stored.pace, practice=stored.practice)
+        return self._settings
+
+    def _show_setup(self, news: SetupNews) -> None:
+        if isinstance(news, SetupView):
+            self._setup_view = news
+            self.pages.show(setup_screen(news, record=self._recording))
+        elif isinstance(news, Notice):
+            self.pages.notice(news.text)
+        else:
+            self.pages.tell(passing(news))
+
+    def _act(self, message: Message) -> None:
+        match field(message, "action", str):
+            case "set_up":
+                self._leave_for(self.set_up, only_from=Table)
+            case "demo":
+                self._leave_for(self._demo, only_from=SettingUp)
+            case "quit":
+                self._leave_for(None, only_from=SettingUp)
+            case "record":
+                if self._setup_view:
+                    self._recording = field(message, "on", bool)
+                    self._show_setup(self._setup_view)
+            case "speech":
+                if self._relay and isinstance(self._current, Table):
+                    self._relay.set_speech(field(message, "on", bool))
+            case _:
+                pass_on(message, self._current)
+
+    def _leave_for(self, step: Step | None, only_from: type[SettingUp | Table]) -> None:
+        if isinstance(self._current, only_from):
+            self._next = step
+            self._current.close()
+
+    def _count_pages(self, open_pages: int) -> None:
+        if self._forsaken:
+            self._forsaken.cancel()
+        if not open_pages:
+            self._forsaken = asyncio.get_running_loop().call_later(FORSAKEN, self._give_up)
+            if isinstance(self._current, Table):
+                self._current.command(Command.PAUSE)
+
+    def _give_up(self) -> None:
+        """A game that goes on by ear alone is left to go on."""
+        current = self._current
+        if current and not (isinstance(current, Table) and current.view.phase is Phase.PLAYING):
+            self._leave_for(None, only_from=type(current))
+        else:
+            self._forsaken = asyncio.get_running_loop().call_later(FORSAKEN, self._give_up)

@@ -1,0 +1,73 @@
+"""What a page asks for, checked and turned into calls on set-up or the table."""
+
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from functools import partial
+from typing import TypeVar
+
+from voice_oink.errors import OinkError
+from voice_oink.heard import Command
+from voice_oink.table import setup_draft as draft
+from voice_oink.table.live import Table
+from voice_oink.table.setup import SettingUp
+from voice_oink.table.setup_view import Course, KeyStyle, Way
+from voice_oink.ui.page.pages import Message
+
+T = TypeVar("T")
+E = TypeVar("E", bound=StrEnum)
+
+
+def field(message: Message, name: str, kind: type[T]) -> T:
+    value = message.get(name)
+    if type(value) is not kind:
+        raise OinkError(f'The page sent no usable "{name}". Reload it.')
+    return value
+
+
+def _one_of(message: Message, name: str, choices: type[E]) -> E:
+    value = field(message, name, str)
+    if value not in list(choices):
+        raise OinkError(f'The page sent an unknown "{name}". Reload it.')
+    return choices(value)
+
+
+def _place(message: Message) -> int:
+    return field(message, "place", int)
+
+
+_SET_UP: Mapping[str, Callable[[SettingUp, Message], None]] = {
+    "add": lambda s, m: s.edit(draft.with_bot if field(m, "bot", bool) else draft.with_player),
+    "remove": lambda s, m: s.remove(_place(m)),
+    "change_player": lambda s, m: s.change_player(_place(m), field(m, "changes", dict)),
+    "change_rules": lambda s, m: s.edit(
+        partial(draft.with_changed_rules, changes=field(m, "changes", dict))
+    ),
+    "choose_keys": lambda s, m: s.choose_keys(_place(m), _one_of(m, "style", KeyStyle)),
+    "keys_for_all": lambda s, _: s.edit(draft.without_microphones),
+    "look_again": lambda s, _: s.look_again(),
+    "claim": lambda s, m: s.claim(_place(m)),
+    "share": lambda s, m: s.share(_one_of(m, "way", Way)),
+    "teach": lambda s, m: s.teach(_place(m), _one_of(m, "course", Course)),
+    "keep_take": lambda s, _: s.keep_take(),
+    "skip_sound": lambda s, _: s.skip_sound(),
+    "stop": lambda s, _: s.stop(),
+    "forget": lambda s, m: s.forget(_place(m)),
+    "play": lambda s, _: s.finish(),
+}
+
+_TABLE: Mapping[str, Callable[[Table, Message], None]] = {
+    "command": lambda t, m: t.command(_one_of(m, "command", Command)),
+    "press": lambda t, m: t.press(field(m, "key", str)),
+    "correct": lambda t, m: t.correct(field(m, "to", str)),
+}
+
+
+def pass_on(message: Message, to: SettingUp | Table | None) -> None:
+    """What was meant for a screen that has just been left is dropped."""
+    action = field(message, "action", str)
+    if action not in _SET_UP and action not in _TABLE:
+        raise OinkError("The page asked for something unknown. Reload it.")
+    if isinstance(to, SettingUp) and action in _SET_UP:
+        to.do(lambda setup: _SET_UP[action](setup, message))
+    elif isinstance(to, Table) and action in _TABLE:
+        _TABLE[action](to, message)
