@@ -38,6 +38,7 @@ class Reason(StrEnum):
 
     TALK = "talk"
     NOT_UNDERSTOOD = "not understood"
+    NOISE = "noise"
     TOO_SHORT = "too short"
     TOO_LONG = "too long"
     LEAK = "another microphone's sound"

@@ -1,8 +1,10 @@
 """Vosk, given one sound at a time."""
 
 import contextlib
+import ctypes
 import json
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from voice_oink.errors import OinkError
 from voice_oink.hearing.acoustic import load_network
 from voice_oink.hearing.recogniser import Decoder, Reading
 
+_C_LIBRARY = ctypes.CDLL("msvcrt" if sys.platform == "win32" else None)
 _WANTED_WEIGHT = 60  # Repeating a phrase in a grammar is the only way to weigh it.
 _ALTERNATIVES = 8
 # Under a decimal-comma locale Vosk writes 12,5 for 12.5, so its results are not always JSON.
@@ -41,6 +44,8 @@ class VoskRecogniser:
         grammar = json.dumps(phrases, ensure_ascii=False)
 
         def decode(sound: Samples) -> list[Reading]:
+            # Vosk dithers with C's rand(), and a replay must get the dither that the game got.
+            _C_LIBRARY.srand(1)
             # A recogniser that is used again adapts to what it heard, and grows.
             recogniser = vosk.KaldiRecognizer(self._model, RATE, grammar)
             recogniser.SetMaxAlternatives(_ALTERNATIVES)
