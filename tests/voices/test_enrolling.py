@@ -1,0 +1,214 @@
+"""Teaching a voice: take by take, from files, and at a virtual microphone."""
+
+import json
+import threading
+
+import numpy as np
+import pytest
+import soundfile
+from sound_server import wait_until
+from synthetic import hum, words
+
+from voice_oink.block import RATE, Block
+from voice_oink.errors import OinkError
+from voice_oink.hearing.voices.voice import ONE_SOUND, TAKES_KEPT, OneSound, Voice
+from voice_oink.store.voices import load_voice
+from voice_oink.table.enrol import Enrolment, clashes, label_named, learn
+from voice_oink.table.enrol_live import PATIENCE, TakeCatcher, enrol_at_microphone
+from voice_oink.ui.cli import main
+
+STRETCHES = (0.85, 1.0, 1.25)
+
+
+def take(text, stretch=1.0, voice="slt"):
+    return np.pad(words(text, voice, stretch), RATE // 3)
+
+
+def takes(text, voice="slt"):
+    return tuple(take(text, stretch, voice) for stretch in STRETCHES)
+
+
+def hiss(seconds):
+    return np.random.default_rng(0).normal(0, 0.002, round(seconds * RATE)).astype(np.float32)
+
+
+def test_an_enrolment_goes_on_where_it_was_left():
+    first = Enrolment("Ann", ["oink", "moo"])
+    for sound in (*takes("oink"), take("moo")):
+        assert first.offer(sound).kept
+    second = Enrolment("ANN", ["oink", "moo"])
+    assert (second.label, second.have) == ("moo", 1)
+    for sound in takes("moo")[::2]:
+        second.offer(sound)
+    assert second.done and load_voice("Ann").knows("moo")
+
+
+def test_a_sound_that_is_being_redone_is_not_lost_halfway():
+    first = Enrolment("Ann")
+    for sound in takes("oink"):
+        first.offer(sound)
+    Enrolment("Ann", afresh=True).offer(hum())
+    assert load_voice("Ann").knows("oink")
+
+
+@pytest.mark.parametrize(
+    ("sound", "says", "may_be_kept"),
+    [
+        (lambda: None, "silent", False),
+        (lambda: np.zeros(RATE, np.float32), "silent", False),
+        (lambda: hiss(1) + 0.3, "silent", False),
+        (lambda: hum(5), "too long", False),
+        (lambda: np.clip(take("oink") * 8, -1, 1), "clipped", True),
+        (lambda: np.clip(take("oink") * 8, -1, 1) / 4, "clipped", True),
+        (lambda: take("sausage"), "unlike", True),
+    ],
+)
+def test_a_bad_take_is_named_and_an_odd_one_may_be_kept(sound, says, may_be_kept):
+    enrolment = Enrolment("Ann")
+    for good in takes("oink")[::2]:
+        enrolment.offer(good)
+    feedback = enrolment.offer(sound())
+    assert says in feedback.text and not feedback.kept and not enrolment.done
+    enrolment.keep()
+    assert feedback.odd == enrolment.done == may_be_kept
+
+
+@pytest.mark.parametrize("sound", [lambda: hum(), lambda: take("oink") / 500 + 0.1])
+def test_a_steady_hum_and_a_very_quiet_word_are_good_takes(sound):
+    assert Enrolment("Ann").offer(sound()).kept
+
+
+def test_a_player_who_can_press_nothing_keeps_an_odd_take_by_making_it_again():
+    enrolment = Enrolment("Ann")
+    sounds = *takes("oink")[:2], take("sausage"), take("sausage", 1.2)
+    assert [enrolment.offer(sound).kept for sound in sounds] == [True, True, False, True]
+
+
+def test_a_stray_first_take_is_outvoted():
+    enrolment = Enrolment("Ann")
+    for sound in (take("sausage and chips"), *takes("oink")):
+        enrolment.offer(sound)
+    assert enrolment.done
+    assert max(map(len, load_voice("Ann").takes["oink"])) < len(words("sausage and chips"))
+
+
+def test_practice_adds_good_takes_and_keeps_the_newest():
+    assert all(learn("Ann", "moo", take("moo")) for _ in range(TAKES_KEPT + 1))
+    assert not learn("Ann", "moo", take("sausage"))
+    assert len(load_voice("Ann").takes["moo"]) == TAKES_KEPT
+
+
+def test_sounds_and_voices_that_are_too_alike_are_warned_of():
+    ann = Voice("Ann", {"oink": takes("oink"), "moo": takes("bella"), "baa": takes("bela")})
+    bo, twin = Voice("Bo", {"oink": takes("oink", "rms")}), Voice("Cy", {"oink": takes("oink")})
+    sounds, voices = clashes([ann, bo, twin])
+    assert "Ann's sounds for moo and baa" in sounds
+    assert "Ann and Cy" in voices
+
+
+@pytest.mark.parametrize(
+    ("typed", "label"),
+    [("OINK", "oink"), ("hee haw", "hee-haw"), ("miaow", "meow"), ("play again", "again")],
+)
+def test_a_call_may_be_typed_in_any_spelling(typed, label):
+    assert label_named(typed) == label
+
+
+def test_a_misspelt_call_gets_a_guess():
+    with pytest.raises(OinkError, match="Did you mean woof"):
+        label_named("wof")
+
+
+@pytest.fixture
+def files(tmp_path):
+    def files(*sounds):
+        paths = [
+            tmp_path / f"take {len(list(tmp_path.iterdir())) + n}.wav" for n in range(len(sounds))
+        ]
+        for path, sound in zip(paths, sounds, strict=True):
+            soundfile.write(path, sound, RATE)
+        return list(map(str, paths))
+
+    return files
+
+
+def test_players_enrolled_from_files_share_a_channel_in_a_replay(files, run_oink, tmp_path):
+    for name, voice in (("Zoë", "slt"), ("Bo", "rms")):
+        assert main(["enroll", name, "--call", "oink", *files(*takes("bella", voice))]) == 0
+    audio = hiss(7)
+    for second, voice in ((2, "rms"), (5, "slt")):
+        shout = words("bella", voice, 1.1)
+        audio[second * RATE :][: len(shout)] += shout
+    players = [{"name": name, "channel": 1} for name in ("zoë", "Bo")]
+    lines = [{"format": 1, "audio": files(audio)[0], "players": players}]
+    lines += [{"event": "reveal", "at": at, "card": "pig 7"} for at in (1, 4)]
+    game = tmp_path / "game.jsonl"
+    game.write_text("\n".join(map(json.dumps, lines)))
+    events = map(json.loads, run_oink("replay", game, "--json").stdout.splitlines())
+    assert [event["player"] for event in events if event["event"] == "won"] == ["Bo", "zoë"]
+
+
+def test_files_are_never_asked_about_and_an_odd_one_is_named(files, capsys):
+    paths = files(*takes("oink")[:2], take("sausage"), hiss(1))
+    assert main(["enroll", "Ann", "--call", "oink", *paths]) == 0
+    warnings = capsys.readouterr().err
+    assert f"{paths[2]} is unlike the others" in warnings and f"{paths[3]} is silent" in warnings
+    assert len(load_voice("Ann").takes["oink"]) == 3
+
+
+def test_too_few_takes_of_one_call_change_nothing(files, capsys):
+    good, few = files(*takes("oink")), files(*takes("moo")[:2], hiss(1))
+    assert main(["enroll", "Ann", "--call", "oink", *good, "--call", "moo", *few]) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert "2 of 3" in line and f"{few[2]} is silent" in line
+    assert load_voice("Ann") is None
+
+
+def test_a_one_sound_is_switched_on_by_teaching_it_and_off_by_asking(files):
+    assert main(["enroll", "Ann", "--one-sound", "enrolled"]) == 2
+    main(["enroll", "Ann", "--call", ONE_SOUND, *files(hum(0.3), hum(0.4), hum(0.5))])
+    assert load_voice("Ann").one_sound is OneSound.ENROLLED
+    main(["enroll", "Ann", "--one-sound", "off"])
+    assert load_voice("Ann").one_sound is OneSound.OFF
+
+
+def caught(catcher, audio):
+    blocks = (Block(at, audio[at : at + 999, None]) for at in range(0, len(audio), 999))
+    return [take for block in blocks if (take := catcher.hear(block)) is not None]
+
+
+def test_the_prompt_and_a_creak_are_no_takes_and_two_syllables_are_one(recogniser):
+    audio, two = hiss(8), np.concatenate([hum(0.2), np.zeros(RATE // 5), hum(0.2, 120)])
+    for second, sound in ((1, words("say oink")), (3, hum() / 20), (5, two)):
+        audio[second * RATE :][: len(sound)] += sound
+    catcher = TakeCatcher(recogniser)
+    catcher.wait_until(2.0)
+    [found] = caught(catcher, audio)
+    assert len(two) < len(found) < len(two) + RATE // 2
+
+
+def test_a_long_silence_is_mentioned_once(recogniser):
+    assert list(map(len, caught(TakeCatcher(recogniser), hiss(2.5 * PATIENCE)))) == [0]
+
+
+def test_a_voice_is_taught_at_the_microphone_with_no_key(sound_server, recogniser):
+    enrolment, told, stop = Enrolment("Ann"), [], threading.Event()
+    arguments = enrolment, "pulse", 2, told.append, stop
+    teacher = threading.Thread(
+        target=enrol_at_microphone, args=arguments, kwargs={"recogniser": recogniser}
+    )
+
+    def answered():
+        sound_server.shout({2: take("oink")})
+        return enrolment.done
+
+    with sound_server.listen() as speaker:
+        teacher.start()
+        try:
+            wait_until(lambda: told, "the first prompt")
+            wait_until(answered, "three takes", timeout=90)
+        finally:
+            stop.set()
+            teacher.join()
+        assert np.abs(speaker.samples()).max() > 0.05
+    assert "oink" in told[0] and load_voice("Ann").knows("oink")
