@@ -1,4 +1,4 @@
-"""Separate microphones on one clock, through simulated drift, stalls, gaps, sleep and unplugging."""
+"""Separate microphones on one clock, through simulated drift, gaps, sleep and unplugging."""
 
 import numpy as np
 import pytest

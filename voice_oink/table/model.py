@@ -44,8 +44,7 @@ def install_model(source: Path) -> Path:
     """Install a folder or zip, once it has proved that it loads."""
     with workbench() as bench:
         staged = stage(source, bench)
-        if isinstance(fault := _load_or_fault(staged), str):
-            raise OinkError(f"The model in {source} is damaged ({fault}). Download it again.")
+        _prove(staged, source)
         return put_in_place(staged, bench)
 
 
@@ -60,8 +59,7 @@ def describe_model() -> str:
             "No Vosk model is installed. The next game downloads it, "
             f"or else uses PocketSphinx, which hears worse. {_cure()}"
         )
-    if isinstance(loaded := _load_or_fault(folder), str):
-        raise OinkError(f"The model in {folder} is damaged ({loaded}). {_cure()}")
+    _prove(folder, folder)
     return f"The Vosk model in {folder}."
 
 
@@ -72,6 +70,11 @@ def _cure() -> str:
         "To get the Vosk model, run `oink model install` when online, "
         f"or fetch {ENGLISH.urls[0]} elsewhere and run `oink model install THAT_ZIP`."
     )
+
+
+def _prove(folder: Path, source: Path) -> None:
+    if isinstance(fault := _load_or_fault(folder), str):
+        raise OinkError(f"The model in {source} is damaged ({fault}). {_cure()}")
 
 
 def _load_installed(notice: Callable[[str], None]) -> Recogniser | None:

@@ -51,7 +51,7 @@ def spot(
             speaker=speaker is not None,
         )
         columns = [channel - 1 for channel in [*channels, *([speaker] if speaker else [])]]
-        for said in _calls_in_order(_heard(hearing, audio, columns)):
+        for said in calls_in_order(_heard(hearing, audio, columns)):
             call = said.candidates[0].call
             yield Spotted(channels[said.channel - 1], call, said.onset, said.decided)
     if audio.damage:
@@ -74,7 +74,7 @@ def _heard(hearing: Hearing, audio: AudioFile, columns: list[int]) -> Iterator[H
     yield from hearing.finish()
 
 
-def _calls_in_order(heard: Iterable[Heard]) -> Iterator[Utterance]:
+def calls_in_order(heard: Iterable[Heard]) -> Iterator[Utterance]:
     """A short call is named before a long one that began first, so it waits for that one."""
     sounding: dict[int, float] = {}
     waiting: list[Utterance] = []

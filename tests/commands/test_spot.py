@@ -1,0 +1,116 @@
+"""`oink spot` on synthetic calls, through the real model."""
+
+import json
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+from synthetic import words
+
+from voice_oink.block import RATE
+from voice_oink.errors import OinkError
+from voice_oink.heard import Began, Candidate, Certainty, Progress, Utterance
+from voice_oink.table import spot as spotting
+from voice_oink.table.spot import parse_calls
+
+CALLS = [(2, "meow", 0.8), (1, "moo", 2.5), (2, "woof", 4.0)]
+
+
+def scene(calls=CALLS, channels=2):
+    samples = np.random.default_rng(0).normal(0, 3e-4, (5 * RATE, channels))
+    for channel, call, onset in calls:
+        clip = words(call, "rms")
+        samples[round(onset * RATE) :, channel - 1][: len(clip)] += clip
+    return samples
+
+
+@pytest.fixture
+def spot(tmp_path, recogniser, monkeypatch):
+    monkeypatch.setattr(spotting, "find_recogniser", lambda *_: recogniser)
+
+    def run(samples, name="a.wav", rate=RATE, calls=None, speaker=None, **how):
+        soundfile.write(tmp_path / name, soxr.resample(samples, RATE, rate), rate, **how)
+        found = spotting.spot(tmp_path / name, calls, speaker, pytest.fail, pytest.fail)
+        return [(one.channel, one.call, one.onset) for one in found]
+
+    return run
+
+
+def about(calls, within=0.015):
+    return [(channel, call, pytest.approx(onset, abs=within)) for channel, call, onset in calls]
+
+
+def test_json_from_a_pipe_has_each_call_and_nothing_else(run_oink, tmp_path):
+    soundfile.write(tmp_path / "a.wav", scene(), RATE)
+    done = run_oink("spot", "-", "--json", stdin=(tmp_path / "a.wav").read_bytes())
+    rows = [json.loads(line) for line in done.stdout.splitlines()]
+    assert (done.returncode, done.stderr) == (0, "")
+    assert [(row["channel"], row["call"], row["onset"]) for row in rows] == about(CALLS, 0.03)
+    assert all(0.1 < row["decided"] - row["onset"] < 1.2 for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("change", "how"),
+    [
+        (lambda samples: samples + np.array([0.3, -0.2]), {"rate": 44_100}),
+        (lambda samples: samples / 100, {}),
+        (lambda samples: samples / 3000, {"subtype": "PCM_24"}),
+        (lambda samples: samples, {"subtype": "PCM_U8"}),
+        (lambda samples: samples, {"rate": 8_000}),
+        (lambda samples: samples, {"name": "a.mp3", "rate": 44_100}),
+        (lambda samples: samples, {"name": "a.ogg", "rate": 48_000}),
+        (lambda samples: np.pad(samples, ((0, 0), (0, 14))), {}),
+        (lambda samples: samples[:, [0, 1, 0, 1]], {}),
+    ],
+    ids=["dc", "-40 dB", "-70 dB", "8 bits", "8 kHz", "mp3", "ogg", "16 channels", "copies"],
+)
+def test_an_odd_file_gives_the_clean_files_calls(spot, change, how):
+    clean = spot(scene())
+    assert len(clean) == len(CALLS)
+    assert spot(change(scene()), **how) == about(clean)
+
+
+def test_a_long_call_that_began_first_is_printed_first_and_a_doubtful_one_never():
+    def said(number, onset, call, certainty):
+        return Utterance(number, number, onset, 2, 2, (Candidate(call, certainty),))
+
+    heard = [Began(1, 1, 1.0), Began(2, 2, 1.1), Began(3, 3, 1.2)]
+    heard += [said(2, 1.1, "peep", Certainty.SURE), said(3, 1.2, "moo", Certainty.POSSIBLE)]
+    heard += [Progress(1.5, 1.4), said(1, 1.0, "meow", Certainty.LIKELY), Progress(2, 1.9)]
+    assert [one.number for one in spotting.calls_in_order(heard)] == [1, 2]
+
+
+def test_other_words_can_be_listened_for(spot):
+    said = scene([(1, "yes", 1.0), (1, "seven", 3.0)])
+    found = spot(said, calls=parse_calls(" Yes, SEVEN,,yes"))
+    assert [call for _, call, _ in found] == ["yes", "seven"]
+
+
+def test_the_speakers_channel_is_no_player_and_keeps_the_others_numbers(spot):
+    samples = scene([(1, "meow", 1.0), (2, "moo", 3.0)])
+    assert [call[:2] for call in spot(samples, speaker=1)] == [(2, "moo")]
+
+
+@pytest.mark.parametrize(
+    ("channels", "speaker", "complaint"),
+    [(2, 3, "channels 1 to 2"), (2, 0, "channel 0"), (1, 1, "no channel but the speaker's")],
+)
+def test_a_wrong_speaker_channel_is_refused(spot, channels, speaker, complaint):
+    with pytest.raises(OinkError, match=complaint):
+        spot(scene([], channels), speaker=speaker)
+
+
+@pytest.mark.parametrize("text", ["", " , ", "yes,-", "a" * 101, ",".join(map(str, range(201)))])
+def test_calls_that_are_no_list_of_words_are_refused(text):
+    with pytest.raises(OinkError, match="--calls"):
+        parse_calls(text)
+
+
+def test_a_word_that_the_model_lacks_is_named(spot):
+    with pytest.raises(OinkError, match="zzyzzq"):
+        spot(scene([]), calls=("yes", "zzyzzq"))
+
+
+def test_a_file_with_no_sound_has_no_calls(spot):
+    assert spot(np.zeros((0, 2))) == []
