@@ -31,7 +31,7 @@ from voice_oink.game.events import (
     ms,
 )
 from voice_oink.game.rules import Player, Rules, check_players
-from voice_oink.game.scoreboard import Scoreboard
+from voice_oink.game.scoreboard import Scoreboard, winners
 from voice_oink.game.standing import Standing
 from voice_oink.heard import Began, Heard, Progress, Reason, Utterance
 
@@ -239,9 +239,9 @@ class Referee:
     def _result(self, at: float | None) -> Over:
         self.over = True
         scores = self.board.scores
-        winners = tuple(name for name, score in scores.items() if score == max(scores.values()))
         timed = ((name, self._times[name]) for name in scores if name in self._times)
-        return Over(scores, winners, at, {n: Times(min(t), round(median(t), 3)) for n, t in timed})
+        times = {name: Times(min(some), round(median(some), 3)) for name, some in timed}
+        return Over(scores, winners(scores), at, times)
 
 
 def _time(cue: Cue) -> int:

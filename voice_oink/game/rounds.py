@@ -1,7 +1,8 @@
 """One round cut out of a game's events, as it should have gone."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from voice_oink.game.events import (
@@ -20,10 +21,11 @@ from voice_oink.game.events import (
     Won,
 )
 from voice_oink.game.rules import Penalty
-from voice_oink.game.scoreboard import names
+from voice_oink.game.scoreboard import corrects, given, names, winners
 from voice_oink.game.standing import Standing
 
 _TIMES = ("at", "onset", "decided")
+_Kept = Reveal | Closed | Press | Paused | Resumed | Corrected | Verdict | Over
 
 E = TypeVar("E", bound=Event)
 
@@ -63,8 +65,8 @@ class Round:
             events.append(Closed(self.ends))
         stopped = next((event.at for event in self.events if isinstance(event, Over)), None)
         scores = self._scores(start)
-        winners = tuple(name for name, score in scores.items() if score == max(scores.values()))
-        return start, [_earlier(e, shift) for e in [*events, Over(scores, winners, stopped)]]
+        events.append(Over(scores, winners(scores), stopped))
+        return start, [_earlier(event, shift) for event in events]
 
     def _scores(self, start: Standing) -> dict[str, int]:
         scores = {name: seat.score for name, seat in start.seats.items()}
@@ -79,44 +81,50 @@ class Round:
 
 def rounds(events: Sequence[Event]) -> list[Round]:
     """Split a game's events, which are in the order in which it printed them."""
-    groups: list[list[Event | None]] = []
-    rulings: list[tuple[list[Event | None], int]] = []
-    taken = True
-    for event in events:
-        if isinstance(event, Reveal) and taken:
-            groups.append([])
-            taken = False
-        if not groups:
-            continue
-        group = groups[-1]
-        if isinstance(event, Corrected) and rulings:
-            if _amend(rulings, event) is not group:
-                group.append(event)
-        elif isinstance(event, Verdict):
-            rulings.append((group, len(group)))
-            group.append(event)
-            taken = taken or isinstance(event, Won | Tie)
-        elif isinstance(event, Reveal | Closed | Press | Paused | Resumed | Over):
-            group.append(event)
-    starts = [group[0].at for group in groups if isinstance(group[0], Reveal)]
+    starts = _starts(events)
+    amended = _amended(events, starts)
     return [
-        Round(tuple(filter(None, group)), ends, any(isinstance(e, Verdict | None) for e in group))
-        for group, ends in zip(groups, [*starts[1:], None], strict=False)
+        Round(
+            events=tuple(event for event in amended[first:end] if isinstance(event, _Kept)),
+            ends=starts.get(end),
+            judged=any(isinstance(event, Verdict) for event in events[first:end]),
+        )
+        for first, end in pairwise([*starts, len(events)])
     ]
 
 
-def _amend(
-    rulings: list[tuple[list[Event | None], int]], correction: Corrected
-) -> list[Event | None]:
-    """Change the verdict that the scoreboard changed, and return the round that it is in."""
-    stacks = [n for n, (group, at) in enumerate(rulings) if not isinstance(group[at], Mistake)]
-    group, index = rulings.pop(stacks[-1] if correction.to and stacks else -1)
-    verdict, group[index] = group[index], None
+def _starts(events: Sequence[Event]) -> dict[int, float]:
+    """The index and time of each round's first card."""
+    starts, taken = {}, True
+    for index, event in enumerate(events):
+        if isinstance(event, Reveal) and taken:
+            starts[index], taken = event.at, False
+        taken = taken or isinstance(event, Won | Tie)
+    return starts
+
+
+def _amended(events: Sequence[Event], starts: Collection[int]) -> list[Event | None]:
+    """Apply each correction to its verdict. It stays too if that was in an earlier round."""
+    amended: list[Event | None] = list(events)
+    standing: list[int] = []
+    for index, event in enumerate(events):
+        if isinstance(event, Verdict):
+            standing.append(index)
+        elif isinstance(event, Corrected):
+            fitting = [at for at in standing if corrects(event, amended[at])]
+            if fitting:
+                standing.remove(target := fitting[-1])
+                amended[target] = _as_wanted(amended[target], event)
+                standing += [target] if event.to else []
+            if not fitting or not any(fitting[-1] < start < index for start in starts):
+                amended[index] = None
+    return amended
+
+
+def _as_wanted(verdict: Event | None, correction: Corrected) -> Won | None:
     if correction.to and isinstance(verdict, Won | Tie | Unclaimed):
-        cards = correction.cards
-        group[index] = Won(correction.to, verdict.call, verdict.onset, verdict.decided, cards)
-        rulings.append((group, index))
-    return group
+        return given(verdict, correction.to, correction.cards)
+    return None
 
 
 def _as_corrected(start: Standing, correction: Corrected) -> Standing:
@@ -130,13 +138,13 @@ def _as_corrected(start: Standing, correction: Corrected) -> Standing:
         return replace(start, seats=seats)
     each = correction.cards // max(1, len(whose))
     for name in whose:
-        seats[name] = replace(seats[name], score=seats[name].score - each)
+        seats[name] = replace(seats[name], score=max(0, seats[name].score - each))
     stack = start.stack + each * len(whose)
     if correction.to:
         winner = seats[correction.to]
         seats[correction.to] = replace(winner, score=winner.score + correction.cards)
         stack -= correction.cards
-    return replace(start, seats=seats, stack=stack)
+    return replace(start, seats=seats, stack=max(0, stack))
 
 
 def _earlier(event: E, seconds: float) -> E:

@@ -1,6 +1,6 @@
 """What verdicts do to the standing: stacks, penalties, sit-outs, and taking them back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -40,6 +40,19 @@ def names(verdict: Verdict) -> tuple[str, ...]:
     if isinstance(verdict, Unclaimed):
         return ()
     return verdict.players if isinstance(verdict, Tie) else (verdict.player,)
+
+
+def winners(scores: Mapping[str, int]) -> tuple[str, ...]:
+    return tuple(name for name, score in scores.items() if score == max(scores.values()))
+
+
+def corrects(correction: Corrected, verdict: object) -> bool:
+    """Only a stack can be given to a player, so giving passes over mistakes."""
+    return not (correction.to and isinstance(verdict, Mistake))
+
+
+def given(verdict: Won | Tie | Unclaimed, to: str, cards: int) -> Won:
+    return Won(to, verdict.call, verdict.onset, verdict.decided, cards, verdict.why)
 
 
 class Scoreboard:
@@ -105,11 +118,12 @@ class Scoreboard:
         self._rulings.append(Ruling(mistake, before, self.cards))
         return mistake
 
-    def share(self, winners: int) -> int:
+    def share(self, between: int) -> int:
         """What each of this many winners would take. Odd cards stay for the next stack."""
-        return self.standing.stack // winners
+        return self.standing.stack // between
 
     def award(self, verdict: Won | Tie | Unclaimed, card: int, left: int | None = None) -> None:
+        """Hand over the stack of this card. Whatever else is on the table is `left` of it."""
         taken = 0 if isinstance(verdict, Unclaimed) else verdict.cards
         left = self.standing.stack - taken * len(names(verdict)) if left is None else left
         self._rulings.append(Ruling(verdict, self.standing, card, left))
@@ -125,7 +139,7 @@ class Scoreboard:
 
     def correct(self, cue: Corrected) -> Corrected | None:
         """Take back the last verdict or penalty, or give the last stack to another player."""
-        fitting = [r for r in self._rulings if not (cue.to and isinstance(r.verdict, Mistake))]
+        fitting = [ruling for ruling in self._rulings if corrects(cue, ruling.verdict)]
         if not fitting:
             return None
         ruling, verdict = fitting[-1], fitting[-1].verdict
@@ -136,8 +150,7 @@ class Scoreboard:
             cards = 0 if isinstance(verdict, Unclaimed) else self._return_stack(verdict, ruling)
             if cue.to:
                 cards += ruling.left
-                won = Won(cue.to, verdict.call, verdict.onset, verdict.decided, cards, verdict.why)
-                self.award(won, ruling.card, left=0)
+                self.award(given(verdict, cue.to, cards), ruling.card, left=0)
         return Corrected(cue.at, cue.to, NAMES[type(verdict)], names(verdict), cards, self.scores)
 
     def _pardon(self, mistake: Mistake, before: Standing) -> int:

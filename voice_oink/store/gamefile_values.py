@@ -1,5 +1,6 @@
 """JSON that a person may have typed, read into dataclasses by their type hints."""
 
+import json
 from collections.abc import Collection, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from difflib import get_close_matches
@@ -104,4 +105,5 @@ def _read_plain(hint: type, value: object, key: str) -> Any:
 
 
 def _wrong(key: str, value: object, wanted: str) -> OinkError:
-    return OinkError(f'"{key[:40]}" must be {wanted}, not {value!r:.40}')
+    typed = json.dumps(value, ensure_ascii=False)
+    return OinkError(f'"{key[:40]}" must be {wanted}, not {typed:.40}')

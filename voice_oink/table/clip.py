@@ -2,21 +2,25 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import count
+from math import inf
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
 
 from voice_oink.block import RATE, Block, Samples
 from voice_oink.errors import OinkError
-from voice_oink.game.events import Event, Over, Paused, Resumed, Reveal, Verdict, ms
+from voice_oink.game.events import Event, Over, Paused, Resumed, Reveal, Verdict
 from voice_oink.game.rounds import Round, rounds
+from voice_oink.game.scoreboard import names
 from voice_oink.game.standing import Standing
 from voice_oink.hearing.recogniser import Recogniser
 from voice_oink.hearing.spectra import CHUNK
 from voice_oink.sound.writing import sixteen_bits, write_audio
-from voice_oink.store.gamefile import GAME_FILE, GameFile, event_line
+from voice_oink.store.gamefile import GAME_FILE, GameFile, event_line, read_game
 from voice_oink.table.record import AUDIO, keep_setup, make_folder, with_a_column, writing_in
 from voice_oink.table.replay import Replay
 from voice_oink.table.replay_source import open_source
@@ -26,12 +30,35 @@ WARNING = "It holds the voices of everybody in the room: ask them before you sha
 
 MEMORY = 60
 """Seconds."""
-LEAD_IN = 10
+LEAD_INS = (4, 10, 25, 60)
 """Seconds before the first card, in which hearing learns the room and the announcer again."""
+LIVE_LEAD_IN = 25
+"""A live game can't stop to try the others."""
 TAIL = 3
 """Seconds after the round, in which a call begun on its last card can end."""
 FRESH = 3
 """A round with fewer cards and no verdict is too young to be what a dispute is about."""
+
+
+@dataclass(frozen=True)
+class _Clip:
+    setup: Setup
+    played: Round
+    start: Standing
+
+    def write(self, folder: Path, blocks: Iterable[Block], lead_in: float) -> Path:
+        wanted = max(0, round((self.played.reveals[0].at - lead_in) * RATE))
+        first = wanted // CHUNK * CHUNK  # So that hearing cuts the audio where it did before.
+        end = None if self.played.ends is None else round((self.played.ends + TAIL) * RATE)
+        start, events = self.played.alone(self.start, first / RATE)
+        with writing_in(folder):
+            make_folder(folder)
+            channels = max(1, self.setup.columns)
+            audio = write_audio(folder / AUDIO, channels, _between(blocks, first, end))
+            lines = [keep_setup(self.setup, folder, audio.name, start), *map(event_line, events)]
+            with (folder / GAME_FILE).open("xb") as file:
+                file.write("".join(lines).encode())
+        return folder / GAME_FILE
 
 
 class LastMinute:
@@ -74,27 +101,44 @@ class LastMinute:
         if not found or not self._blocks:
             raise OinkError("there is nothing to save: no card was played in the last minute")
         chosen = _disputed(found)
-        start = chosen.reveals[0].before or Standing()
+        clip = _Clip(self._setup, chosen, chosen.reveals[0].before or Standing())
         blocks = (Block(at, (kept / 2**15).astype(np.float32)) for at, kept in self._blocks)
-        return _write(new_folder(parent, "clip"), self._setup, chosen, start, blocks, first)
+        lead_in = min(LIVE_LEAD_IN, chosen.reveals[0].at - first / RATE)
+        return clip.write(new_folder(parent, "clip"), blocks, lead_in)
 
 
 def clip_recording(
     game: GameFile, recogniser: Recogniser, folder: Path, number: int | None, at: float | None
 ) -> Path:
     """Write the round with this number, or the one open `at` a time, or else the last one."""
+    with open_source(game) as source:
+        replayed = list(Replay(source, recogniser).events())
     judged = any(isinstance(event, Verdict | Over) for event in game.events)
-    with open_source(game) as source:
-        events = Replay(source, recogniser).events()
-        replayed = [] if judged else list(events)
-        chosen = _choose(rounds(replayed or _in_order(game)), number, at)
-        opens = ms(chosen.reveals[0].at)
-        reveals = (event for event in replayed or events if isinstance(event, Reveal))
-        start = next((reveal.before for reveal in reveals if ms(reveal.at) == opens), None)
+    chosen = _choose(rounds(_in_order(game) if judged else replayed), number, at)
+    opens = chosen.reveals[0].at
+    start = next((e.before for e in replayed if isinstance(e, Reveal) and e.at == opens), None)
     if start is None:
-        raise OinkError(f"the audio ends before that round's first card, at {opens / 1000:g} s")
-    with open_source(game) as source:
-        return _write(folder, source.setup, chosen, start, source.blocks(), 0)
+        raise OinkError(f"the audio ends before that round's first card, at {opens:g} s")
+
+    def write(to: Path, lead_in: float) -> Path:
+        with open_source(game) as again:
+            return _Clip(source.setup, chosen, start).write(to, again.blocks(), lead_in)
+
+    def faithful(lead_in: float) -> bool:
+        """Whether hearing has time to learn enough to judge the round as it did."""
+        with (
+            TemporaryDirectory() as trial,
+            open_source(read_game(write(Path(trial), lead_in))) as cut,
+        ):
+            found = _calls(Replay(cut, recogniser).events(), 0, None)
+        return found == _calls(replayed, opens, chosen.ends)
+
+    return write(folder, next(filter(faithful, LEAD_INS[:-1]), LEAD_INS[-1]))
+
+
+def _calls(events: Iterable[Event], start: float, end: float | None) -> list[object]:
+    verdicts = (event for event in events if isinstance(event, Verdict))
+    return [(type(v), names(v), v.call) for v in verdicts if start <= v.onset < (end or inf)]
 
 
 def new_folder(parent: Path, name: str) -> Path:
@@ -108,7 +152,7 @@ def _in_order(game: GameFile) -> list[Event]:
     timed, last = [], 0.0
     for event in game.events:
         last = getattr(event, "at", None) or getattr(event, "onset", None) or last
-        timed.append((float("inf") if isinstance(event, Over) else last, event))
+        timed.append((inf if isinstance(event, Over) else last, event))
     return [event for _, event in sorted(timed, key=lambda pair: pair[0])]
 
 
@@ -132,23 +176,6 @@ def _choose(found: list[Round], number: int | None, at: float | None) -> Round:
     if not 1 <= number <= len(found):
         raise OinkError(f"there is no round {number}: choose from 1 to {len(found)}")
     return found[number - 1]
-
-
-def _write(
-    folder: Path, setup: Setup, chosen: Round, start: Standing, blocks: Iterable[Block], kept: int
-) -> Path:
-    """`kept` is the first sample that there is."""
-    wanted = max(kept, round((chosen.reveals[0].at - LEAD_IN) * RATE))
-    first = wanted // CHUNK * CHUNK  # So that hearing cuts the audio where it did before.
-    end = None if chosen.ends is None else round((chosen.ends + TAIL) * RATE)
-    start, events = chosen.alone(start, first / RATE)
-    with writing_in(folder):
-        make_folder(folder)
-        audio = write_audio(folder / AUDIO, max(1, setup.columns), _between(blocks, first, end))
-        lines = [keep_setup(setup, folder, audio.name, start), *map(event_line, events)]
-        with (folder / GAME_FILE).open("xb") as file:
-            file.write("".join(lines).encode())
-    return folder / GAME_FILE
 
 
 def _between(blocks: Iterable[Block], first: int, end: int | None) -> Iterator[Samples]:
