@@ -1,6 +1,7 @@
 """Games at the live table: real hearing, a real announcer, and a simulated room."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from live.evening import ANN, BO
@@ -49,9 +50,7 @@ def test_the_welcome_is_over_before_the_first_card_and_every_card_gets_the_same_
 
     times = [reveal.at for reveal in evening.all(Reveal)]
     assert times[0] > 4
-    assert [b - a for a, b in zip(times, times[1:], strict=False)] == pytest.approx(
-        [1.6] * 3, abs=0.15
-    )
+    assert [b - a for a, b in pairwise(times)] == pytest.approx([1.6] * 3, abs=0.15)
     assert not evening.all(Won | Mistake)
 
 

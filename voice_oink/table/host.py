@@ -79,6 +79,7 @@ class Host:
 
     def set_speech(self, speech: bool) -> None:
         self.announcer.speech = speech
+        self.change(lambda settings: replace(settings, speech=speech))
         if not speech:
             self.rig.source.speaker.hush()
 

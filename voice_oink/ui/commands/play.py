@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
         remembered = ask_who_plays(remembered)
     elif not remembered.players and not _names_anybody(args):
         remembered = first_evening(remembered, attended=attended)
-    settings = replace(_over(remembered, args), cards=args.cards)
+    settings = replace(flags_over(remembered, args), cards=args.cards)
     if args.json or not attended:
         settings = replace(settings, practice=bool(args.practice) and not args.json)
     people = any(player.listened_to for player in settings.players)
@@ -84,14 +84,14 @@ def run(args: argparse.Namespace) -> int:
 def settings_of(args: argparse.Namespace) -> Settings | None:
     """The flags over what is remembered. None if neither says who plays."""
     remembered = load_settings(notice) or Settings()
-    return _over(remembered, args) if remembered.players or _names_anybody(args) else None
+    return flags_over(remembered, args) if remembered.players or _names_anybody(args) else None
 
 
 def _names_anybody(args: argparse.Namespace) -> bool:
     return bool(args.player or seat_flags.newcomers(args, ())) or args.bots is not None
 
 
-def _over(remembered: Settings, args: argparse.Namespace) -> Settings:
+def flags_over(remembered: Settings, args: argparse.Namespace) -> Settings:
     players = _players(remembered, args)
     known = {name_key(player.name) for player in remembered.players}
     new_faces = any(not p.bot and name_key(p.name) not in known for p in players)

@@ -53,8 +53,9 @@ def _wants_set_up() -> bool:
 
 
 def _ask(question: str) -> str:
+    print(plain(question), end="", flush=True)  # `input` would send it to C's silenced stderr.
     try:
-        return input(plain(question)).strip()
+        return input().strip()
     except EOFError:
         raise KeyboardInterrupt from None
 
