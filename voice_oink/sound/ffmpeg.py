@@ -6,12 +6,11 @@ from itertools import chain
 from typing import IO
 
 import av
-import numpy as np
 from av.audio.frame import AudioFrame
 from av.audio.stream import AudioStream
 from av.container import InputContainer
 
-from voice_oink.sound.decoded import BrokenOff, Decoded, Frames, NotAudio
+from voice_oink.sound.decoded import BrokenOff, Decoded, Frames, NotAudio, at_full_scale
 
 # No playlists: those would have FFmpeg open other files, or the network.
 _CONTAINERS = "aac,aiff,amr,asf,au,caf,flac,matroska,mov,mp3,ogg,w64,wav"
@@ -49,11 +48,7 @@ def _frames(container: InputContainer, stream: AudioStream) -> Iterator[AudioFra
 
 def _samples(frame: AudioFrame) -> Frames:
     raw = frame.to_ndarray()
-    raw = raw.T if frame.format.is_planar else raw.reshape(frame.samples, -1)
-    samples = raw.astype(np.float32)
-    if raw.dtype.kind != "f":
-        samples /= 1 << (frame.format.bits - 1)
-    return samples - 1 if raw.dtype.kind == "u" else samples
+    return at_full_scale(raw.T if frame.format.is_planar else raw.reshape(frame.samples, -1))
 
 
 def _without_first(count: int, pieces: Iterator[Frames]) -> Iterator[Frames]:

@@ -121,7 +121,7 @@ class Mixer:
 
     def _watch_silence(self, block: Block) -> list[Trouble]:
         news = []
-        sounding = block.samples.any(axis=0)
+        sounding = np.count_nonzero(block.samples, axis=0)
         excused = {column for line in self.lines if line.lost for column in line.columns}
         for column, one in enumerate(self._inputs):
             name = f'The microphone "{one.label}"'

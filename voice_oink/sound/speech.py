@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voice_oink.block import RATE, Samples
+from voice_oink.sound.decoded import at_full_scale
 from voice_oink.sound.speech_engine import WORDS_A_MINUTE, Engine, EngineFault
 
 FORMAT = 1
@@ -121,7 +122,7 @@ class Speech:
             steps = np.rint(_tidied(self._render(text)) * 32768).astype("<i2")
             if path:
                 _store(path, steps)
-        return steps.astype(np.float32) / 32768
+        return at_full_scale(steps)
 
     def _render(self, text: str) -> Samples:
         for _ in range(_TRIES - 1):

@@ -7,7 +7,7 @@ tells where the device stands. Lateness that passes was a stall, and lateness th
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import soxr
@@ -38,6 +38,30 @@ class Chunk:
     arrived: float
     """The machine's timer, in the callback."""
     after_loss: bool = False
+
+
+@dataclass
+class _Backlog:
+    """Chunks that wait until it is known whether they are only late, or follow a gap."""
+
+    chunks: list[Chunk] = field(default_factory=list)
+    frames: int = 0
+    flagged: bool = False
+    least_late: float = float("inf")
+    settled: int = 0
+    """How many chunks had come when their lateness last fell."""
+
+    def add(self, chunk: Chunk, late: float) -> None:
+        self.chunks.append(chunk)
+        self.frames += len(chunk.frames)
+        self.flagged |= chunk.after_loss
+        if late < self.least_late - _STEADY:
+            self.settled = len(self.chunks)
+        self.least_late = min(self.least_late, late)
+
+    @property
+    def steady_for(self) -> float:
+        return self.chunks[-1].arrived - self.chunks[self.settled - 1].arrived
 
 
 class _Steering:
@@ -75,8 +99,7 @@ class Track:
         self._origins: deque[float] = deque(maxlen=_WINDOWS)
         self._window_ends = 0.0
         self._surplus = 0  # Frames still to drop, which belong to a time that has been written.
-        self._held: list[Chunk] = []
-        self._release()
+        self._backlog = _Backlog()
 
     def feed(self, chunk: Chunk) -> float:
         """Take the next chunk. Returns the seconds of a gap, if this chunk proved one."""
@@ -84,47 +107,36 @@ class Track:
             self._surplus -= len(chunk.frames)
             return 0.0
         chunk, self._surplus = replace(chunk, frames=chunk.frames[self._surplus :]), 0
-        self._held.append(chunk)
-        self._held_frames += len(chunk.frames)
-        late = (
-            chunk.arrived - self._clock.origin - self._position - self._seconds(self._held_frames)
-        )
-        if late < self._least_late - _STEADY:
-            self._steady_from = len(self._held) - 1
-        self._least_late = min(self._least_late, late)
-        self._flagged |= chunk.after_loss
-        allowed = _STEADY if self._flagged else ON_TIME
-        if self.placed and late <= allowed and (self.leads or self._least_late > -_WORTH_A_STEP):
-            self._accept(self._release())
-        elif chunk.arrived - self._held[self._steady_from].arrived >= SETTLE:
-            return self._place()
+        backlog = self._backlog
+        due = self._position + self._seconds(backlog.frames + len(chunk.frames))
+        late = chunk.arrived - self._clock.origin - due
+        backlog.add(chunk, late)
+        too_early = not self.leads and backlog.least_late < -_WORTH_A_STEP
+        if self.placed and not too_early and late <= (_STEADY if backlog.flagged else ON_TIME):
+            self._backlog = _Backlog()
+            self._accept(backlog.chunks)
+        elif backlog.steady_for >= SETTLE:
+            self._backlog = _Backlog()
+            return self._place(backlog)
         return 0.0
 
     def cast_off(self) -> None:
         """Forget where the device stood, and whatever waited to be placed."""
-        self.placed, self._surplus = False, 0
-        self._release()
+        self.placed, self._surplus, self._backlog = False, 0, _Backlog()
 
     def pad(self, until: float) -> None:
         """Let silence stand in for a device that has gone, unless it seems to be coming back."""
-        if not self._held:
+        if not self._backlog.chunks:
             self._write_silence(until - self._position)
 
     def take(self, count: int) -> Samples:
         taken, self.ready = self.ready[:count], self.ready[count:]
         return taken
 
-    def _release(self) -> list[Chunk]:
-        held, self._held = self._held, []
-        self._held_frames = self._steady_from = 0
-        self._least_late, self._flagged = float("inf"), False
-        return held
-
-    def _place(self) -> float:
+    def _place(self, backlog: _Backlog) -> float:
         """Put the held sound where its lateness says, adding silence or dropping its start."""
-        gap, settled, was_placed = self._least_late, self._steady_from + 1, self.placed
-        held = self._release()
-        self.placed = True
+        held, gap, settled = backlog.chunks, backlog.least_late, backlog.settled
+        was_placed, self.placed = self.placed, True
         self._origins.clear()
         if gap < 0:
             frames, surplus = _joined(held), round(-gap / self._seconds(1))

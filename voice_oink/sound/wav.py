@@ -12,7 +12,7 @@ from typing import IO
 
 import numpy as np
 
-from voice_oink.sound.decoded import PIECE, Decoded, Frames, NotAudio
+from voice_oink.sound.decoded import PIECE, Decoded, Frames, NotAudio, at_full_scale
 
 _INTEGER, _FLOAT, _EXTENSIBLE = 1, 3, 0xFFFE
 _WIDTHS = {_INTEGER: (1, 2, 3, 4), _FLOAT: (4, 8)}
@@ -89,15 +89,11 @@ def _is_trailer(rest: bytes, claimed: int) -> bool:
 
 def _frames(raw: bytes, layout: _Layout) -> Frames:
     if layout.coding == _FLOAT:
-        with np.errstate(over="ignore", invalid="ignore"):
-            samples = np.frombuffer(raw, f"<f{layout.width}").astype(np.float32)
-    elif layout.width == 1:
-        samples = np.frombuffer(raw, np.uint8).astype(np.float32) / 128 - 1
+        numbers = np.frombuffer(raw, f"<f{layout.width}")
     elif layout.width == 3:
-        wide = np.zeros((len(raw) // 3, 4), np.uint8)
-        wide[:, 1:] = np.frombuffer(raw, np.uint8).reshape(-1, 3)
-        samples = wide.view("<i4").astype(np.float32) / 2**31
+        widened = np.zeros((len(raw) // 3, 4), np.uint8)
+        widened[:, 1:] = np.frombuffer(raw, np.uint8).reshape(-1, 3)
+        numbers = widened.view("<i4")
     else:
-        full_scale = 1 << (8 * layout.width - 1)
-        samples = np.frombuffer(raw, f"<i{layout.width}").astype(np.float32) / full_scale
-    return samples.reshape(-1, layout.channels)
+        numbers = np.frombuffer(raw, "u1" if layout.width == 1 else f"<i{layout.width}")
+    return at_full_scale(numbers.reshape(-1, layout.channels))
