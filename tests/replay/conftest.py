@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 import soundfile
+from synthetic import words
 
 from voice_oink.block import RATE
 from voice_oink.ui.cli import main
@@ -16,9 +17,9 @@ def spoken(tmp_path_factory):
     folder = tmp_path_factory.mktemp("spoken")
 
     @cache
-    def speak(words, voice="slt"):
-        path = folder / f"{voice}-{words}.wav"
-        subprocess.run(["flite", "-voice", voice, "-t", words, "-o", path], check=True)
+    def speak(text, voice="slt"):
+        path = folder / f"{voice}-{text}.wav"
+        soundfile.write(path, np.pad(words(text, voice), RATE // 5), RATE)
         return path
 
     return speak
@@ -30,9 +31,9 @@ def command(capsys, monkeypatch, recogniser):
     monkeypatch.setattr("voice_oink.table.model.load_recogniser", lambda _: recogniser)
     monkeypatch.setattr("voice_oink.ui.cli._prepare_process", lambda: None)
 
-    def run(*words):
-        status = main([str(word) for word in words])
-        return subprocess.CompletedProcess(words, status, *capsys.readouterr())
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return subprocess.CompletedProcess(arguments, status, *capsys.readouterr())
 
     return run
 

@@ -255,3 +255,9 @@ def test_a_hand_written_game_can_be_clipped(command, typed, tmp_path):
     done = command("replay", tmp_path / "last", "--check", "--json")
     assert done.returncode == 0
     assert json.loads(done.stdout.splitlines()[-1])["scores"] == {"Ann": 0, "Bo": 2}
+
+
+def test_a_round_that_has_no_audio_is_not_clipped(command, typed, tmp_path):
+    done = command("clip", typed({"event": "reveal", "at": 10, "card": "pig"}), "--out", tmp_path)
+    assert done.returncode == 2
+    assert "the audio ends before" in done.stderr

@@ -75,10 +75,10 @@ def test_a_hand_written_game_finds_voices_by_name_and_a_test_never_does(
 ):
     scene = Scene("Ann")
     scene.reveal("pig", at=0.5)
-    scene.say("Ann", spoken("hello"), at=1.5)
+    scene.say("Ann", spoken("kitchen"), at=1.5)
     game = scene.save(tmp_path)
     assert verdicts(command("replay", game, "--json")) == []
-    assert command("enroll", "ann", "--call", "oink", *[spoken("hello")] * 3).returncode == 0
+    assert command("enroll", "ann", "--call", "oink", *[spoken("kitchen")] * 3).returncode == 0
     assert verdicts(command("replay", game, "--json")) == [("won", "Ann", "oink")]
     assert oink.replay(game)[-1].scores == {"Ann": 0}
 

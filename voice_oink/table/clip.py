@@ -112,12 +112,13 @@ def clip_recording(
 ) -> Path:
     """Write the round with this number, or the one open `at` a time, or else the last one."""
     with open_source(game) as source:
-        replayed = list(Replay(source, recogniser).events())
+        replay = Replay(source, recogniser)
+        replayed = list(replay.events())
     judged = any(isinstance(event, Verdict | Over) for event in game.events)
     chosen = _choose(rounds(_in_order(game) if judged else replayed), number, at)
     opens = chosen.reveals[0].at
     start = next((e.before for e in replayed if isinstance(e, Reveal) and e.at == opens), None)
-    if start is None:
+    if start is None or opens >= replay.seconds:
         raise OinkError(f"the audio ends before that round's first card, at {opens:g} s")
 
     def write(to: Path, lead_in: float) -> Path:

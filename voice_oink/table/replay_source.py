@@ -1,8 +1,9 @@
 """A game file's audio and voices, wired up as they were at the table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -50,14 +51,13 @@ class Source:
 def open_source(game: GameFile, *, home_voices: bool = True) -> Iterator[Source]:
     """Open the audio and find the voices. Without `home_voices`, only the file's own are used."""
     header = game.header
-    names = [header.audio, *(player.audio for player in header.players)]
-    paths = dict.fromkeys(game.beside(name) for name in names if name)
+    speakers = {game.beside(header.audio): header.speaker} if header.audio else {}
+    paths = dict.fromkeys([*speakers, *(game.beside(p.audio) for p in header.players if p.audio)])
+    # A recording must come back just as hearing got it, be two of its channels alike or not.
+    opener = partial(open_audio, keep_twins=bool(header.recorded))
     with ExitStack() as closing:
         with at_line(game.path, game.header_line):
-            files = {
-                path: closing.enter_context(open_audio(path, keep_twins=bool(header.recorded)))
-                for path in paths
-            }
+            files = {p: closing.enter_context(opener(p, speaker=speakers.get(p))) for p in paths}
             source = _wire(game, files, home_voices)
         yield source
 
@@ -69,19 +69,19 @@ def _wire(game: GameFile, files: dict[Path, AudioFile], home_voices: bool) -> So
     # Channels that nobody plays on are heard too, since they help to place a leak.
     shared = files[game.beside(header.audio)].channels if header.audio else 0
     if header.recorded and header.microphones == () and not speaker:
-        shared = 0
+        shared = 0  # Its one channel is there only for the clock.
     columns: list[Column] = [(index,) for index in range(shared) if (index,) not in speaker]
     columns = list(dict.fromkeys([*columns, *filter(None, seats)]))
-    players = [
-        entry.seated(columns.index(seat) + 1 if seat else None)
-        for entry, seat in zip(header.players, seats, strict=True)
-    ]
+
+    def numbered(number: Callable[[Column], int]) -> list[Player]:
+        pairs = zip(header.players, seats, strict=True)
+        return [entry.seated(number(seat) + 1 if seat else None) for entry, seat in pairs]
+
+    players = numbered(columns.index)
     voices = _voices(game, players, home_voices)
     if not header.recorded:
-        numbered = [
-            e.seated(s[0] + 1 if s else None) for e, s in zip(header.players, seats, strict=True)
-        ]
-        check_sharing(numbered, header.rules, [name for name, v in voices.items() if v.takes])
+        as_in_the_file = numbered(min)
+        check_sharing(as_in_the_file, header.rules, [n for n, v in voices.items() if v.takes])
     microphones = _microphones(header.microphones, len(columns), players, voices)
     setup = Setup(players, header.rules, microphones, bool(speaker))
     return Source(game, setup, list(files.values()), columns + speaker)
