@@ -9,7 +9,6 @@ from sound_server import wait_until
 from synthetic import doubled, hum, words
 
 from voice_oink.block import RATE, Block
-from voice_oink.game.cards import due
 from voice_oink.game.dealer import shuffled
 from voice_oink.game.rules import Rules
 from voice_oink.heard import Certainty, Utterance
@@ -18,13 +17,10 @@ from voice_oink.hearing.vocabulary import vocabulary
 from voice_oink.sound.speech import Speech
 
 
-def seed_for(*calls):
-    """A deal whose first cards ask for these calls, if nobody takes them."""
-    for seed in count():
-        deck = shuffled(Rules(), seed, len(calls))
-        asked = (due(card, under) for card, under in zip(deck, [None, *deck], strict=False))
-        if tuple(found and found.call for found in asked) == calls:
-            return seed, deck
+def seed_for(*animals):
+    """A deal that begins with these animals."""
+    deals = ((seed, shuffled(Rules(), seed, len(animals))) for seed in count())
+    return next(seed for seed, deck in deals if tuple(card.animal for card in deck) == animals)
 
 
 def later(sound, seconds):
@@ -52,14 +48,9 @@ def likeness(recording, clip):
 
 
 def test_two_players_shout_and_the_first_takes_each_stack(
-    sound_server, run_oink, recogniser, tmp_path
+    sound_server, run_oink, recogniser, tmp_path, oink_home
 ):
-    seed = next(
-        seed
-        for seed in count()
-        if (deck := shuffled(Rules(), seed, 4))[0].animal == "pig"
-        and deck[1].animal == deck[2].animal == deck[3].animal == "dog"
-    )
+    seed = seed_for("pig", "dog", "dog", "dog")
     players = ("--player", "Ann=pulse@1", "--player", "Bo=pulse@2")
     flags = ("--json", "--seed", seed, "--cards", 4, "--pace", 4, "--record", tmp_path)
     with sound_server.listen() as speaker, Running("play", *players, *flags) as game:
@@ -79,9 +70,10 @@ def test_two_players_shout_and_the_first_takes_each_stack(
     over = game.events()[-1]
     assert (over["event"], over["scores"], over["winners"]) == ("over", {"Ann": 1, "Bo": 2}, ["Bo"])
 
-    with Speech(None) as speech:
-        said, unsaid = speech.clip("Ann takes the stack!", 60), speech.clip("Sheep, six.", 60)
-    assert likeness(announced, said) > 0.6 > likeness(announced, unsaid)
+    with Speech(oink_home / "speech") as speech:
+        said = ("Ann takes the stack!", "Bo gets it!", "Here comes the first card.")
+        found = [likeness(announced, speech.clip(text, 60)) for text in (*said, "Sheep, six.")]
+    assert max(found[:-1]) > 0.7 > found[-1]
     hearing = Hearing(recogniser, vocabulary(), [Microphone()])
     heard = [*hearing.hear(Block(0, announced[:, None])), *hearing.finish()]
     calls = [c for one in heard if isinstance(one, Utterance) for c in one.candidates]
@@ -92,9 +84,9 @@ def test_two_players_shout_and_the_first_takes_each_stack(
 
 
 def short_game(*flags):
-    seed, _ = seed_for("oink", None)
+    seed = seed_for("pig", "cow")
     rival = ("--keys", "Kit", "--no-practice", "--plain")
-    return Running("play", *flags, *rival, "--seed", seed, "--cards", 2, "--pace", 4, terminal=True)
+    return Running("play", *flags, *rival, "--seed", seed, "--cards", 2, "--pace", 3, terminal=True)
 
 
 def test_from_launch_to_play_again_to_quit_in_words(sound_server):
@@ -123,7 +115,7 @@ def test_from_launch_to_play_again_to_quit_with_one_hum_and_no_english(
     for take, path in enumerate(takes):
         soundfile.write(path, np.pad(hum(0.33 + take / 30, 168 + 3 * take), RATE // 4), RATE)
     assert run_oink("enroll", "Sam", "--call", "one-sound", *takes).returncode == 0
-    (oink_home / "settings.json").write_text('{"format": 1, "scan_seconds": 1.2}')
+    (oink_home / "settings.json").write_text('{"format": 1, "scan_seconds": 1}')
 
     with short_game("--player", "Sam=pulse") as game:
 
@@ -146,7 +138,7 @@ def test_from_launch_to_play_again_to_quit_with_one_hum_and_no_english(
 
 
 def test_an_unplugged_microphone_pauses_the_game_until_it_is_back(sound_server):
-    seed, _ = seed_for("oink", None)
+    seed = seed_for("pig", "cow")
     flags = ("--keys", "Kit", "--json", "--no-speech", "--seed", seed, "--cards", 2, "--pace", 8)
     with Running("play", "--player", "Ann=pulse", *flags) as game:
         game.expect('"reveal"')

@@ -21,9 +21,9 @@ DISGUISES = [
     "Miau",
     "Wuff",
     "Piep",
-    "Му",
+    "Му",  # noqa: RUF001
     "🐄",
-    "ｍｏｏ",
+    "ｍｏｏ",  # noqa: RUF001
 ]
 
 

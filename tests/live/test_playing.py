@@ -123,6 +123,8 @@ def test_with_turns_one_microphone_goes_round_the_table(sit_down):
         evening.shout(1, "oink", after=1.3)
         assert {evening.next(Won).player, *waiting} == {"Ann", "Bo"}
     assert [won.player for won in evening.all(Won)] == ["Ann", "Bo"]
+    rounds = [caption for caption in evening.captions if "round" in caption]
+    assert rounds == ["Ann, it's your round.", "Bo, it's your round."]
 
 
 def test_two_unknown_voices_at_one_microphone_are_refused(sit_down):

@@ -56,6 +56,8 @@ def test_a_file_typed_on_any_system_is_read(encoding):
         ('"Pace"', '"pase"', 'line 4: "pase" .* did you mean "pace"'),
         (": 4", ': "4,5"', 'line 4: "pace" must be a number'),
         (": 4", ": NaN", 'line 4: "pace" must be a number'),
+        (": 4", ": 0", "line 4: the pace must be"),
+        ('"A"', '"Shift"', "line 6: Zoë's key 'shift' can't be used"),
         ('"bot"', '"bott"', 'line 8: "bott" .* did you mean "bot"'),
         ("FAST", "warp", 'line 8: "warp" .* slow, medium, fast'),
         ("Hee haw", "quack", 'line 6: "quack" is not a call'),

@@ -1,8 +1,10 @@
 """Refusing settings that no game could be played with, before anything is opened."""
 
+from dataclasses import replace
+
 from voice_oink.errors import OinkError
 from voice_oink.game.cards import CALLS, full_deck
-from voice_oink.game.rules import check_players
+from voice_oink.game.rules import Rules, check_players
 from voice_oink.hearing.voices.voice import OneSound
 from voice_oink.store.settings import Player, Settings
 from voice_oink.wording import listed
@@ -17,13 +19,29 @@ def check(settings: Settings) -> None:
     check_players([player.seated(_channel(player)) for player in settings.players])
     if len(settings.players) < 2:
         raise OinkError("a game needs two players or more: add a player or a bot")
+    check_values(settings)
     for player in settings.players:
         _check_player(player, settings.rules.calls)
     _check_keys(settings)
-    _check_range("the menu's time on each command", settings.scan_seconds, SCAN_SECONDS)
     least, most = len(settings.players), len(full_deck(donkey=settings.donkey))
     if settings.cards is not None and not least <= settings.cards <= most:
         raise OinkError(f"{settings.cards} cards can't be dealt: choose {least} to {most}")
+
+
+def check_values(settings: Settings) -> None:
+    """The part that judges each value by itself, whatever the others are."""
+    Rules(pace=settings.pace)
+    _check_range("the menu's time on each command", settings.scan_seconds, SCAN_SECONDS)
+    for player in settings.players:
+        replace(player, slap_key=None).seated(_channel(player))
+        if player.call_length is not None:
+            _check_range(f"{player.name}'s call length", player.call_length, CALL_LENGTHS)
+        for key, _meaning in player.keys:
+            if key not in NAMED_KEYS and not _is_letter(key):
+                raise OinkError(
+                    f"{player.name}'s key {key[:20]!r} can't be used: "
+                    'choose a letter, a digit, a sign, "space" or "enter"'
+                )
 
 
 def _channel(player: Player) -> int | None:
@@ -32,8 +50,6 @@ def _channel(player: Player) -> int | None:
 
 def _check_player(player: Player, calls: tuple[str, ...]) -> None:
     name = player.name
-    if player.call_length is not None:
-        _check_range(f"{name}'s call length", player.call_length, CALL_LENGTHS)
     for call in player.call_keys:
         if call not in CALLS.values():
             raise OinkError(f"{name} has a key for {call!r}, but the calls are {listed(calls)}")
@@ -55,11 +71,6 @@ def _check_keys(settings: Settings) -> None:
     owners: dict[str, str] = {}
     for player in settings.players:
         for key, _ in player.keys:
-            if key not in NAMED_KEYS and not _is_letter(key):
-                raise OinkError(
-                    f"{player.name}'s key {key[:20]!r} can't be used: "
-                    'choose a letter, a digit, a sign, "space" or "enter"'
-                )
             if key in owners:
                 whose = listed(list(dict.fromkeys([owners[key], player.name])))
                 raise OinkError(f'the key "{key}" is used twice, by {whose}: choose another')

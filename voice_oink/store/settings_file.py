@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -14,8 +15,11 @@ from voice_oink.game.rules import name_key
 from voice_oink.store.gamefile_values import choose, read_object
 from voice_oink.store.home import home, load_json, locked, save_json
 from voice_oink.store.settings import Player, Settings
+from voice_oink.store.settings_check import check_values
 
 FORMAT = 1
+MOST_FIELDS = 1000
+"""How far a slip's line is searched for. Six players have under 150."""
 
 
 def _refuse(damage: str) -> NoReturn:
@@ -36,7 +40,7 @@ def load_settings(notice: Callable[[str], None] = _refuse) -> Settings | None:
 
     def parse(fields: dict[str, Any]) -> Settings:
         try:
-            return settings_from(fields)
+            return _checked(fields)
         except OinkError as error:
             raise OinkError(f"{path}{_line_of(error, path)}: {error}") from error
 
@@ -79,6 +83,12 @@ def settings_from(data: object) -> Settings:
     return replace(settings, players=tuple(map(_tidied, settings.players)))
 
 
+def _checked(data: object) -> Settings:
+    settings = settings_from(data)
+    check_values(settings)
+    return settings
+
+
 def _tidied(player: Player) -> Player:
     calls = list(CALLS.values())
     return replace(
@@ -90,23 +100,29 @@ def _tidied(player: Player) -> Player:
 
 
 def _line_of(error: OinkError, path: Path) -> str:
-    """The JSON parser keeps no positions, so find the smallest key and value that fail alike."""
+    """The JSON parser keeps no positions, so find the first key and value that fail alike."""
     content = path.read_bytes()
-    text = content.decode(json.detect_encoding(content), errors="replace")
-    culprits = []
-    for found in re.finditer(r'("[^"\n]{0,100}")\s*:\s*', text):
+    name = "A player"
+    for line, key, value in _fields(content.decode(json.detect_encoding(content), "replace")):
+        is_name = key.strip().lower() == "name"
+        name = value if is_name and isinstance(value, str) else name
+        player = {key: value} if is_name else {"name": name, key: value}
+        trials = ({key: value}, {"players": [player]})
+        if not isinstance(value, list) and str(error) in map(_complaint, trials):
+            return f", line {line}"
+    return ""
+
+
+def _fields(text: str) -> Iterator[tuple[int, str, Any]]:
+    for found in islice(re.finditer(r'("[^"\n]{0,100}")\s*:\s*', text), MOST_FIELDS):
         with suppress(ValueError):
-            value, end = json.JSONDecoder().raw_decode(text, found.end())
-            field = {json.loads(found[1]): value}
-            trials = (field, {"players": [{"name": "", **field}]})
-            if str(error) in map(_complaint, trials):
-                culprits.append((end, -found.start()))
-    return f", line {len(text[: 1 - min(culprits)[1]].splitlines())}" if culprits else ""
+            value, _ = json.JSONDecoder().raw_decode(text, found.end())
+            yield len(text[: found.start() + 1].splitlines()), json.loads(found[1]), value
 
 
 def _complaint(data: object) -> str | None:
     try:
-        settings_from(data)
+        _checked(data)
     except OinkError as error:
         return str(error)
     return None

@@ -36,6 +36,7 @@ class Controls:
         self._sitting = sitting
         self._menu: _OpenMenu | None = None
         self._chosen_at = -math.inf
+        self._know_the_menu: set[str] = set()
 
     @property
     def menu(self) -> Menu | None:
@@ -119,6 +120,10 @@ class Controls:
         if running:
             self._sitting.obey(Command.PAUSE)
             commands += (Command.RESUME,)
+        self._host.announcer.interrupt("Menu.")
+        if player not in self._know_the_menu:
+            self._know_the_menu.add(player)
+            self._host.announcer.say("Choose when you hear what you want.")
         scan = Scan(player, commands, self._host.announcer, self._host.settings.scan_seconds)
         self._menu = _OpenMenu(scan, running)
 
@@ -127,9 +132,9 @@ class Controls:
         if command is None:
             return
         self._menu, self._chosen_at = None, onset
-        self._host.announcer.interrupt()
-        if menu.paused_the_game and command not in (Command.PAUSE, Command.QUIT):
+        if menu.paused_the_game and command not in (Command.PAUSE, Command.RESUME, Command.QUIT):
             self._sitting.obey(Command.RESUME)
+        self._host.announcer.interrupt()
         self._sitting.obey(command)
         if command is Command.PAUSE:
             self._host.invite(Command.RESUME)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from voice_oink.errors import OinkError
 from voice_oink.game.cards import CALLS
 from voice_oink.game.rules import MOST_PLAYERS, Speed, name_key
-from voice_oink.sound.devices import NO_MICROPHONE, Input, microphones
+from voice_oink.sound.devices import NO_MICROPHONE, Input, microphones, pick_input
 from voice_oink.store.settings import Player
 from voice_oink.store.voices import load_voice
 
@@ -56,6 +56,22 @@ def with_bots(
 def family() -> tuple[Player, ...]:
     """The table that needs no set-up: everybody at one microphone, against two gentle bots."""
     return with_bots([Player("Family", team=True)], 2, Speed.SLOW)
+
+
+def keys_alone() -> tuple[Player, ...]:
+    """The table for a machine with no microphone."""
+    return with_bots([key_player("Player")], 2)
+
+
+def is_chosen(players: tuple[Player, ...]) -> bool:
+    """False for a table that was only a guess, which the next evening should make afresh."""
+    return players not in ((), family(), keys_alone())
+
+
+def check_devices(players: Sequence[Player]) -> None:
+    for player in players:
+        if player.listened_to:
+            pick_input(player.device, player.channel or 1)
 
 
 def key_player(name: str) -> Player:

@@ -21,6 +21,7 @@ from voice_oink.table.model import find_recogniser
 from voice_oink.table.news import Caption, News, Notice, Phase, View
 from voice_oink.table.rig import Rig, real_rig
 from voice_oink.table.sitting import Plan
+from voice_oink.table.taping import check_folder
 
 Listener = Callable[[News], None]
 Rigger = Callable[
@@ -83,6 +84,8 @@ class Table:
         def notice(text: str) -> None:
             self._tell(Notice(text))
 
+        if self._plan.record:
+            check_folder(self._plan.record)
         find = partial(find_recogniser, notice, progress)
         with ExitStack() as stack:
             rigging = self._rigger(self.settings, lambda: self._recogniser or find(), notice)

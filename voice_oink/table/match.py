@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from voice_oink.game.dealer import shuffled
-from voice_oink.game.events import Event, Paced
+from voice_oink.game.events import Corrected, Event, Paced, Tie, Won
 from voice_oink.game.live import Game
 from voice_oink.heard import Command, Heard, Progress
+from voice_oink.sound.chimes import Chime
 from voice_oink.table import phrases
 from voice_oink.table.announcer import Line
 from voice_oink.table.commentary import Commentary
@@ -154,10 +155,11 @@ class Match:
     def _start(self) -> None:
         announcer = self._host.announcer
         announcer.drop_all_but(self._welcome)
-        announcer.say(phrases.FIRST_CARD)
         if not self._host.settings.clock:
             announcer.say("Each card waits for a call.")
             self._host.invite(Command.NEXT)
+        self._say_whose_round()
+        announcer.say(phrases.FIRST_CARD)
         self._started = True
         self._game.hold(SETTLE)
         self._pass_on(self._game.start())
@@ -169,6 +171,18 @@ class Match:
             self._commentary.report(event)
             if isinstance(event, Paced):
                 self._keep_pace(event.pace)
+        if any(isinstance(event, Won | Tie | Corrected) for event in events):
+            self._say_whose_round()
+
+    def _say_whose_round(self) -> None:
+        game, host = self._game.view(), self._host
+        waiting = {seat.name for seat in game.seats if seat.waiting}
+        shared = {host.rig.columns[name] for name in waiting}
+        playing = [
+            n for n, column in host.rig.columns.items() if column in shared and n not in waiting
+        ]
+        if playing and game.turn:
+            host.announcer.say(Line(host.script.round_of(playing), Chime.YOUR_TURN))
 
     def _keep_pace(self, pace: float) -> None:
         self._host.change(lambda settings: replace(settings, pace=pace))

@@ -28,7 +28,6 @@ class Scan:
         self._began: list[float] = []
         self._moves_on = -math.inf
         self.given_up = False
-        announcer.interrupt("Menu. Choose when you hear what you want.")
         announcer.prepare(MENU_ITEMS[command] for command in self._commands)
 
     def view(self) -> Menu:

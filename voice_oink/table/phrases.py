@@ -18,6 +18,7 @@ NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven")
 WELCOME = "Welcome to the farmyard! Watch the cards, and be the first to shout."
 WELCOME_BACK = "A new game! The cards are shuffled and dealt, so take a deep breath."
 FIRST_CARD = "Here comes the first card."
+RECORDING = "This game is being recorded."
 GOODBYE = "Thanks for playing!"
 
 MENU_ITEMS: Mapping[Command, str] = {
@@ -129,9 +130,13 @@ class Script:
         wins = "wins" if len(over.winners) == 1 else "share the win"
         return f"Game over. {self.who(over.winners)} {wins}, with {count(best, 'card')}!"
 
-    def tally(self, view: View) -> list[str]:
-        won = view.tally.items()
-        return [f"{self.names[name]} has won {count(games, 'game')}." for name, games in won]
+    def round_of(self, players: Sequence[str]) -> str:
+        return f"{self.who(players)}, it's your round."
+
+    def evening(self, view: View) -> list[str]:
+        """What is shown of more than this game."""
+        won = [f"{self.names[name]} has won {count(n, 'game')}." for name, n in view.tally.items()]
+        return [*won, RECORDING] if view.recording else won
 
     def cards(self, view: View) -> list[str]:
         """All that the middle of the table shows."""
@@ -139,7 +144,8 @@ class Script:
             return ["No card is up yet."]
         *under, top = view.cards
         turn = f" {self.names[view.turn]} turns up next." if view.turn else ""
-        stack = f"The stack has {count(view.stack, 'card')}.{turn}"
+        left = sum(seat.pile for seat in view.seats)
+        stack = f"The stack has {count(view.stack, 'card')}, with {left} to come.{turn}"
         return [card(top), *map(card_under, under), stack]
 
     def scores(self, view: View, finish: events.PhotoFinish | None) -> list[str]:

@@ -75,7 +75,7 @@ class Sitting:
         else:
             self.stage.obey(command)
         if command is Command.SCORE:
-            self._host.announcer.say(*self._host.script.tally(self.view()), *self.faults.spoken())
+            self._host.announcer.say(*self._host.script.evening(self.view()), *self.faults.spoken())
 
     def correct(self, to: str | None) -> None:
         if isinstance(self.stage, Match) and Command.UNDO in self.commands:
@@ -126,6 +126,7 @@ class Sitting:
     def _first(self) -> Match:
         match = self._deal(phrases.WELCOME)
         if self._plan.asks:
+            self._host.announcer.say(*[phrases.RECORDING] if match.tape.folder else [])
             self._host.invite(Command.START)
         else:
             match.obey(Command.START)

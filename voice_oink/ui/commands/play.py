@@ -4,10 +4,11 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+from voice_oink.errors import OinkError
 from voice_oink.game.rules import MOST_PLAYERS, Penalty, name_key
 from voice_oink.store.settings import Player, Settings
 from voice_oink.store.settings_file import load_settings
-from voice_oink.table.lineup import default_player
+from voice_oink.table.lineup import check_devices, default_player, is_chosen
 from voice_oink.table.live import Table
 from voice_oink.ui.console import notice
 from voice_oink.ui.terminal import screens, seat_flags
@@ -67,10 +68,12 @@ def run(args: argparse.Namespace) -> int:
     remembered = Settings() if args.json else load_settings(notice) or Settings()
     if attended and args.setup:
         remembered = ask_who_plays(remembered)
-    elif not remembered.players and not _names_anybody(args):
+    elif not is_chosen(remembered.players) and not _names_anybody(args):
         remembered = first_evening(remembered, attended=attended)
+    elif not _names_anybody(args):
+        _check_still_there(remembered)
     settings = replace(flags_over(remembered, args), cards=args.cards)
-    if args.json or not attended:
+    if not attended:
         settings = replace(settings, practice=bool(args.practice) and not args.json)
     people = any(player.listened_to for player in settings.players)
     linger = None if attended else LINGER if people and not args.json else 0
@@ -87,6 +90,13 @@ def settings_of(args: argparse.Namespace) -> Settings | None:
     return flags_over(remembered, args) if remembered.players or _names_anybody(args) else None
 
 
+def _check_still_there(remembered: Settings) -> None:
+    try:
+        check_devices(remembered.players)
+    except OinkError as error:
+        raise OinkError(f"{error} To choose again, run `oink play --setup`.") from error
+
+
 def _names_anybody(args: argparse.Namespace) -> bool:
     return bool(args.player or seat_flags.newcomers(args, ())) or args.bots is not None
 
@@ -98,9 +108,9 @@ def flags_over(remembered: Settings, args: argparse.Namespace) -> Settings:
     settings = replace(remembered, players=players, practice=remembered.practice or new_faces)
     if args.player:
         settings = replace(settings, turns=False)
-    if args.handicap:
-        auto = any(text.lower() == seat_flags.AUTO for text in args.handicap)
-        settings = replace(settings, auto_handicap=auto)
+    for text in map(str.lower, args.handicap):
+        if text in seat_flags.AUTOMATIC:
+            settings = replace(settings, auto_handicap=seat_flags.AUTOMATIC[text])
     for text in args.penalty:
         if "=" not in text:
             settings = replace(settings, penalty=seat_flags.penalty_named(text))

@@ -21,7 +21,7 @@ def first_evening(settings: Settings, *, attended: bool) -> Settings:
         if not attended:
             raise OinkError(f"{lineup.why_no_microphone()} `oink demo` needs none.")
         notice(f"{lineup.why_no_microphone()} For now, the keys make the calls.")
-        return replace(settings, players=lineup.with_bots([lineup.key_player("Player")], 2))
+        return replace(settings, players=lineup.keys_alone())
     if attended and _wants_set_up():
         return ask_who_plays(settings)
     return replace(settings, players=lineup.family())

@@ -13,7 +13,8 @@ from voice_oink.table.lineup import CALL_KEYS, with_bots
 
 Change = Callable[[Player], Player]
 
-AUTO = "auto"
+AUTOMATIC = {"auto": True, "off": False}
+"""The words of --handicap that are for the whole table."""
 BOTS_FOR_ONE = 2
 _WITHOUT_A_MICROPHONE = ("keys", "switch")
 
@@ -37,7 +38,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         ("--switch", "NAME=KEY", "one key for whichever call is due"),
         ("--one-sound", "NAME[=enrolled|any|off]", "one sound for whichever call is due"),
         ("--call-length", "NAME=SECONDS", "how long their call may last"),
-        ("--handicap", f"NAME=SECONDS|{AUTO}", "a head start for the others"),
+        ("--handicap", "NAME=SECONDS|auto|off", "a head start for the others"),
     ):
         ways.add_argument(flag, action="append", default=[], metavar=metavar, help=text)
 
@@ -111,7 +112,7 @@ def _changes(args: argparse.Namespace) -> Iterator[tuple[str, str, Change]]:
         "--switch": args.switch,
         "--one-sound": args.one_sound,
         "--call-length": args.call_length,
-        "--handicap": [text for text in args.handicap if text.lower() != AUTO],
+        "--handicap": [text for text in args.handicap if text.lower() not in AUTOMATIC],
         "--penalty": [text for text in args.penalty if "=" in text],
     }
     for flag, texts in given.items():
