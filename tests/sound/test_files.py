@@ -168,6 +168,13 @@ def test_mono_saved_as_stereo_is_on_the_first_channel(tmp_path, name):
     assert read(path, speaker=2).any(axis=0).all()
 
 
+def test_copies_that_were_dithered_apart_are_still_copies(tmp_path):
+    dither = np.random.default_rng(0).uniform(-1, 1, CLEAN.shape) / 256
+    path = save(tmp_path / "a.wav", CLEAN[:, [0, 0]] + dither, subtype="PCM_U8")
+    assert read(path).any(axis=0).tolist() == [True, False]
+    assert np.abs(read(piped(path))[:, 1]).max() < 0.05
+
+
 def test_two_players_who_open_with_the_same_clip_are_still_two(tmp_path):
     scene = np.column_stack([CLEAN[:, 0], CLEAN.sum(axis=1)])
     assert (read(save(tmp_path / "a.wav", scene)) == scene).all()

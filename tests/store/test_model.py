@@ -2,6 +2,8 @@
 
 import hashlib
 import io
+import os
+import shutil
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -60,6 +62,7 @@ def serve(monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("OINK_MODEL")
         monkeypatch.setattr(finding, "load_recogniser", lambda folder: folder or ["fall-back"])
+        monkeypatch.setattr(finding, "survives_loading", lambda _: True)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield aim
         server.shutdown()
@@ -109,6 +112,21 @@ def test_ctrl_c_in_the_download_leaves_nothing(serve):
     with pytest.raises(KeyboardInterrupt):
         start(interrupt)
     assert not left_in_models()
+
+
+def test_what_a_killed_download_left_is_cleared_a_day_later(serve):
+    serve("good")
+    for name in (".installing-killed", ".installing-now"):
+        (model_folder().parent / name).mkdir(parents=True)
+    os.utime(model_folder().parent / ".installing-killed", (0, 0))
+    start()
+    assert sorted(left_in_models()) == [".installing-now", "vosk"]
+
+
+def test_a_model_that_another_game_installed_meanwhile_is_left_alone(serve):
+    serve("good")
+    start(lambda *_: (model_folder() / "theirs").mkdir(parents=True, exist_ok=True))
+    assert (model_folder() / "theirs").exists()
 
 
 def test_a_home_that_cannot_be_written_falls_back(serve, oink_home):
@@ -184,3 +202,11 @@ def test_a_model_that_vosk_cannot_load_is_not_installed(run_oink, tmp_path):
     assert done.returncode == 2
     assert done.stderr.count("\n") == 1 and "Vosk can't load it" in done.stderr
     assert not left_in_models()
+
+
+def test_a_graph_that_would_crash_vosk_gets_one_line(run_oink, model, tmp_path):
+    damaged = shutil.copytree(model, tmp_path / "model")
+    os.truncate(damaged / "graph" / "HCLr.fst", 11_000_000)
+    done = run_oink("model", env={"OINK_MODEL": str(damaged)})
+    assert done.returncode == 2
+    assert done.stderr.count("\n") == 1 and "Vosk can't load it" in done.stderr

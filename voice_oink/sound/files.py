@@ -70,7 +70,7 @@ def open_audio(
     """
 
     def twins(channels: int) -> Twins:
-        return Twins(c for c in range(channels) if not keep_twins and c + 1 != speaker)
+        return Twins(channels, (c for c in range(channels) if not keep_twins and c + 1 != speaker))
 
     name = "Standard input" if str(path) == "-" else str(path)
     with ExitStack() as closing:
@@ -152,12 +152,12 @@ def _spooled(head: bytes, pipe: IO[bytes], closing: ExitStack) -> IO[bytes]:
 
 
 def _surviving(twins: Twins, decoded: Decoded) -> Twins:
-    """Read ahead until all channels have differed, which real microphones do at once.
+    """Read ahead until all channels have differed, which real microphones do at the first shout.
 
     Two players who open with the very same clip are then not taken for one.
     """
     with suppress(BrokenOff):
-        while twins and (piece := next(decoded.pieces, None)) is not None:
+        while twins.in_doubt and (piece := next(decoded.pieces, None)) is not None:
             twins.compare(_finite(piece))
     return twins
 

@@ -2,7 +2,8 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from typing import IO
 
 import soundfile
@@ -20,41 +21,44 @@ class _Forwards(soundfile.SoundFile):  # type: ignore[misc]
         return False
 
 
-class _FlacWithoutLength(io.RawIOBase):
-    """A FLAC file with its stated length blanked, since decoding would stop at a wrong one."""
+class _View(io.RawIOBase):
+    """The file as libsndfile should see it, with this in place of its first bytes."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        self._head = bytearray(file.read(_FLAC_LENGTH.stop))
-        self._head[_FLAC_LENGTH] = bytes(4)
-        file.seek(0)
+    def __init__(self, file: IO[bytes], head: bytes) -> None:
+        self._file, self._head = file, head
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        return self._file.seek(offset, whence)
+        with suppress(OSError):  # A damaged header points before the start.
+            self._file.seek(offset, whence)
+        return self._file.tell()
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        head = bytes(self._head[self._file.tell() :])
+        head = self._head[self._file.tell() :]
         content = self._file.read(len(buffer))
         buffer[: len(content)] = head[: len(content)] + content[len(head) :]
         return len(content)
 
 
 def decode_sndfile(file: IO[bytes], closing: ExitStack) -> Decoded:
-    mark = file.read(4)
+    head = bytearray(file.read(_FLAC_LENGTH.stop))
     file.seek(0)
-    if mark not in _MARKS:
+    if not head.startswith(_MARKS):
         raise NotAudio
+    if head.startswith(b"fLaC"):
+        head[_FLAC_LENGTH] = bytes(4)  # "Unknown", since decoding would stop at a wrong length.
     try:
-        sound = _Forwards(_FlacWithoutLength(file) if mark == b"fLaC" else file)
+        sound = closing.enter_context(_Forwards(_View(file, bytes(head))))
     except soundfile.SoundFileError as error:
         raise NotAudio from error
-    closing.enter_context(sound)
-    return Decoded(sound.samplerate, sound.channels, _pieces(sound))
+    # On the main thread, a Ctrl-C in libsndfile's calls to the view would be printed and lost.
+    reader = closing.enter_context(ThreadPoolExecutor(1))
+    return Decoded(sound.samplerate, sound.channels, _pieces(sound, reader))
 
 
-def _pieces(sound: soundfile.SoundFile) -> Iterator[Frames]:
+def _pieces(sound: soundfile.SoundFile, reader: ThreadPoolExecutor) -> Iterator[Frames]:
+    count = min(PIECE, sound.samplerate // 4)  # A break loses the piece that it falls in.
     try:
-        while len(piece := sound.read(min(PIECE, sound.samplerate // 10), "float32", True)):
+        while len(piece := reader.submit(sound.read, count, "float32", always_2d=True).result()):
             yield piece
     except soundfile.SoundFileError as error:
         raise BrokenOff from error

@@ -1,39 +1,40 @@
 """Mono saved as stereo: channels that only repeat an earlier one."""
 
 from collections.abc import Iterable
-from itertools import combinations
 
 import numpy as np
 
 from voice_oink.sound.decoded import Frames
 
-ALIKE = 1e-3
-"""The most that twins differ by, as a share of their energy. Lossy codecs stay well under it."""
-
-DITHER = (1.5 / 32768) ** 2
-"""Energy a frame by which 16-bit twins differ when each was dithered on its own."""
+ALIKE = 5e-3
+"""The most that twins ever differ by, as a share of their loudest moment's power. It allows for
+lossy codecs, and for dither that was added to each channel on its own."""
 
 
 class Twins:
-    """Every pair of channels counts as twins until it is heard to differ, and never after."""
+    """Judges each pair of these columns by all that it has been shown, in any order."""
 
-    def __init__(self, columns: Iterable[int]) -> None:
-        self._pairs = list(combinations(columns, 2))
+    def __init__(self, channels: int, columns: Iterable[int]) -> None:
+        judged = np.isin(np.arange(channels), list(columns))
+        self._pairs = np.triu(np.outer(judged, judged), k=1)
+        self._difference = np.zeros((channels, channels))
+        self._loudest = np.zeros((channels, 1))
 
-    def __bool__(self) -> bool:
-        return bool(self._pairs)
+    @property
+    def in_doubt(self) -> bool:
+        """False once every pair has differed by more than even full-scale twins would."""
+        return bool(self._pairs.any())
 
     def compare(self, piece: Frames) -> None:
-        self._pairs = [(a, b) for a, b in self._pairs if _alike(piece[:, a], piece[:, b])]
+        if not self.in_doubt or len(piece) < 2:
+            return
+        shared = np.cov(piece, rowvar=False, dtype=np.float64)
+        power = np.diag(shared)[:, None]
+        self._difference = np.maximum(self._difference, power + power.T - 2 * shared)
+        self._loudest = np.maximum(self._loudest, power)
+        self._pairs &= self._difference <= ALIKE * np.maximum(self._loudest, 0.5)
 
     def silence(self, piece: Frames) -> None:
         """Leave each sound on the first channel that has it."""
-        piece[:, sorted({later for _, later in self._pairs})] = 0
-
-
-def _alike(first: Frames, second: Frames) -> bool:
-    if not len(first):
-        return True
-    is_16_bit = not (np.stack([first, second]) * 32768 % 1).any()
-    dither = DITHER if is_16_bit else 0
-    return bool(np.var(first - second) <= ALIKE * np.var(first) + dither)
+        twins = self._pairs & (self._difference <= ALIKE * self._loudest)
+        piece[:, twins.any(axis=0)] = 0

@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ MOST_FILES = 1000
 # Models without the two graph files ignore a list of words, and hearing depends on that list.
 _PARTS = ("am/final.mdl", "conf/mfcc.conf", "conf/model.conf", "graph/HCLr.fst", "graph/Gr.fst")
 _CHECKOUT_MODELS = Path(__file__).parents[2] / "models"
+_BENCH, _STALE = ".installing-", 24 * 3600
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
@@ -30,10 +32,14 @@ def chosen_model() -> Path | None:
         return None
     folder = Path(chosen).expanduser()
     if fault := model_fault(folder):
-        raise OinkError(
-            f"OINK_MODEL names {folder}, but {fault}. Set it to a Vosk model's folder, or unset it."
-        )
+        raise bad_choice(folder, fault)
     return folder
+
+
+def bad_choice(folder: Path, fault: str) -> OinkError:
+    return OinkError(
+        f"OINK_MODEL names {folder}, but {fault}. Set it to a whole Vosk model, or unset it."
+    )
 
 
 def model_folder() -> Path:
@@ -62,7 +68,10 @@ def workbench() -> Iterator[Path]:
     models = model_folder().parent
     try:
         models.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=models, prefix=".installing-") as scratch:
+        for left in models.glob(f"{_BENCH}*"):  # By an install that was killed.
+            if time.time() - left.stat().st_mtime > _STALE:
+                shutil.rmtree(left, ignore_errors=True)
+        with tempfile.TemporaryDirectory(dir=models, prefix=_BENCH) as scratch:
             yield Path(scratch)
     except OSError as error:
         raise unwritable(models, error) from error

@@ -1,12 +1,14 @@
 """Getting a recogniser: the chosen model, the installed one, a download, or the fall-back."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from voice_oink.errors import OinkError
 from voice_oink.hearing.recogniser import Recogniser, load_recogniser
 from voice_oink.store.home import set_aside
 from voice_oink.store.model import (
+    bad_choice,
     chosen_model,
     model_fault,
     model_folder,
@@ -14,6 +16,7 @@ from voice_oink.store.model import (
     stage,
     workbench,
 )
+from voice_oink.table.model_trial import survives_loading
 
 
 def find_recogniser(
@@ -21,7 +24,7 @@ def find_recogniser(
 ) -> Recogniser:
     """The best recogniser to be had. `progress` follows a download, in bytes done and in all."""
     if chosen := chosen_model():
-        return load_recogniser(chosen)
+        return _load_chosen(chosen)
     if installed := _load_installed(notice):
         return installed
     notice("Downloading the speech model. This is needed only once.")
@@ -35,8 +38,11 @@ def find_recogniser(
 def download_model(progress: Callable[[int, int], None]) -> Path:
     from voice_oink.store import model_download  # Late: TLS costs memory that a game never needs.
 
+    replacing = model_folder().exists()
     with workbench() as bench:
         model_download.download(model_download.ENGLISH, bench / "model.zip", progress)
+        if model_folder().exists() and not replacing:
+            return model_folder()  # Another game was quicker, and may be loading its copy now.
         return put_in_place(stage(bench / "model.zip", bench), bench)
 
 
@@ -51,7 +57,7 @@ def install_model(source: Path) -> Path:
 def describe_model() -> str:
     """Which model a game would use, once it has loaded. Downloads and changes nothing."""
     if chosen := chosen_model():
-        load_recogniser(chosen)
+        _load_chosen(chosen)
         return f"The Vosk model in {chosen}, named by OINK_MODEL."
     folder = model_folder()
     if not folder.exists():
@@ -77,6 +83,12 @@ def _prove(folder: Path, source: Path) -> None:
         raise OinkError(f"The model in {source} is damaged ({fault}). {_cure()}")
 
 
+def _load_chosen(folder: Path) -> Recogniser:
+    if isinstance(loaded := _load_or_fault(folder), str):
+        raise bad_choice(folder, loaded)
+    return loaded
+
+
 def _load_installed(notice: Callable[[str], None]) -> Recogniser | None:
     folder = model_folder()
     if not folder.exists():
@@ -88,7 +100,9 @@ def _load_installed(notice: Callable[[str], None]) -> Recogniser | None:
 
 
 def _load_or_fault(folder: Path) -> Recogniser | str:
-    try:
-        return model_fault(folder) or load_recogniser(folder)
-    except OinkError:
-        return "Vosk can't load it"
+    if fault := model_fault(folder):
+        return fault
+    with suppress(OinkError):
+        if survives_loading(folder):
+            return load_recogniser(folder)
+    return "Vosk can't load it"
