@@ -45,6 +45,7 @@ def test_the_first_evening_with_no_microphone_is_played_with_keys():
     flags = ("--no-practice", "--seed", 1)
     with Running(*flags, terminal=True, env={"DISPLAY": "", "WAYLAND_DISPLAY": ""}) as game:
         game.expect("the keys make the calls")
+        game.expect("Player: M moo, B baa")
         game.expect("Space: start")
         game.type(" ")
         game.expect("SHEEP 6")

@@ -12,6 +12,7 @@ from voice_oink.game.events import Mistake, Over, PhotoFinish, Place, Reveal, Ti
 from voice_oink.game.rules import Penalty
 from voice_oink.heard import Command
 from voice_oink.hearing.vocabulary import PHRASES
+from voice_oink.store.settings import Settings
 from voice_oink.table.news import Levels, Menu, Notice, Overheard, Phase, SeatView, View
 from voice_oink.table.phrases import MENU_ITEMS
 from voice_oink.ui.terminal.drawing import Drawing
@@ -26,7 +27,7 @@ FINISH = PhotoFinish("oink", "3 + 4 = 7", PLACES, 43)
 
 
 def drawn(*news):
-    scene = Scene(sums=True)
+    scene = Scene(Settings())
     for one in news:
         scene.take(one, 0)
     console = Console(file=io.StringIO(), width=80, height=24)
@@ -82,7 +83,7 @@ def test_six_long_names_fit_80_by_24_and_stay_text(moment):
 
 def test_every_card_can_be_drawn_in_ascii():
     for card in set(full_deck()):
-        scene = Scene(sums=True, view=replace(VIEW, cards=(card,)))
+        scene = Scene(Settings(), view=replace(VIEW, cards=(card,)))
         console = Console(file=io.TextIOWrapper(io.BytesIO(), "ascii"), width=80)
         with console.capture() as capture:
             console.print(Drawing(scene, 0, ascii_only=True).whole())

@@ -49,7 +49,7 @@ def test_the_welcome_is_over_before_the_first_card_and_every_card_gets_the_same_
     evening.finish()
 
     times = [reveal.at for reveal in evening.all(Reveal)]
-    assert times[0] > 4
+    assert times[0] > 3.5
     assert [b - a for a, b in pairwise(times)] == pytest.approx([1.6] * 3, abs=0.15)
     assert not evening.all(Won | Mistake)
 

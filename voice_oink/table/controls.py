@@ -117,8 +117,8 @@ class Controls:
         if self._menu or not commands or onset < self._chosen_at + COOL_DOWN:
             return
         running = self._sitting.stage.view().phase in (Phase.PLAYING, Phase.PRACTICE)
+        self._sitting.obey(Command.PAUSE)
         if running:
-            self._sitting.obey(Command.PAUSE)
             commands += (Command.RESUME,)
         self._host.announcer.interrupt("Menu.")
         if player not in self._know_the_menu:

@@ -24,7 +24,8 @@ from voice_oink.table.news import News
 from voice_oink.table.rig import Rig
 from voice_oink.table.room import Room
 
-SEED = 1
+SEED = 2642
+"""Its deal asks for a call early and often, and for nearly every kind."""
 CARDS = 18
 PACE = 2.5
 SPEECH_WAIT = 30.0

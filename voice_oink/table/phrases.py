@@ -15,8 +15,8 @@ from voice_oink.wording import count, listed
 NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven")
 
 # Each is long enough for the echo filter to learn the room from it before the first card.
-WELCOME = "Welcome to the farmyard! Watch the cards, and be the first to shout."
-WELCOME_BACK = "A new game! The cards are shuffled and dealt, so take a deep breath."
+WELCOME = "Welcome to the farmyard! Be the first to shout."
+WELCOME_BACK = "A new game! The cards are shuffled and dealt."
 FIRST_CARD = "Here comes the first card."
 RECORDING = "This game is being recorded."
 GOODBYE = "Thanks for playing!"

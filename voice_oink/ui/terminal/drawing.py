@@ -11,6 +11,7 @@ from voice_oink.heard import Command
 from voice_oink.table.news import Phase, SeatView
 from voice_oink.ui.console import plain
 from voice_oink.ui.terminal import art
+from voice_oink.ui.terminal.lines import key_legend
 from voice_oink.ui.terminal.scene import Scene
 from voice_oink.ui.terminal.sideboard import sideboard
 from voice_oink.wording import count
@@ -136,7 +137,9 @@ class Drawing:
         hints = [self._signs(" · ".join([*keys, "?: more keys", "Ctrl-C: stop"]))]
         if view.by_voice and view.commands:
             hints.insert(0, f"Say: {', '.join(view.commands.values())}")
-        return [_line(hint, "dim", wrap=True) for hint in hints]
+        keyed = (player for player in self._scene.settings.players if player.call_keys)
+        legends = [_line(key_legend(player), "") for player in keyed]
+        return legends + [_line(hint, "dim", wrap=True) for hint in hints]
 
 
 def _line(text: str, style: str, *, wrap: bool = False) -> Text:

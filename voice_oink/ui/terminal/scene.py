@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from voice_oink.game import events
+from voice_oink.store.settings import Settings
 from voice_oink.table.news import Levels, News, Notice, Overheard, View
 
 HEARD_FOR = 2.5
@@ -13,7 +14,7 @@ METER_FALL = 0.8
 
 @dataclass
 class Scene:
-    sums: bool
+    settings: Settings
     view: View = field(default_factory=View)
     loudness: dict[str, float] = field(default_factory=dict)
     clipping: dict[str, float] = field(default_factory=dict)

@@ -13,7 +13,7 @@ from voice_oink.heard import Reason
 from voice_oink.store.settings import Settings
 from voice_oink.table.news import Caption, Levels, News, Notice, Overheard
 from voice_oink.ui.console import notice, plain
-from voice_oink.ui.terminal.lines import line
+from voice_oink.ui.terminal.lines import key_legend, line
 from voice_oink.ui.terminal.scene import Scene
 from voice_oink.wording import listed
 
@@ -30,6 +30,10 @@ class Hint(Notice):
     """Asked for, and not worth leaving behind."""
 
 
+class Printed(Notice):
+    """It is on standard error already, where a drawn table would hide it."""
+
+
 def chosen(*, json: bool, plain: bool) -> Screen:
     if json:
         return json_lines
@@ -44,6 +48,9 @@ def json_lines(settings: Settings) -> Iterator[Show]:
 
 @contextmanager
 def plain_lines(settings: Settings) -> Iterator[Show]:
+    for player in settings.players:
+        if player.call_keys:
+            print(plain(key_legend(player)), flush=True)
     yield lambda news: _print(news, _as_text)
 
 
@@ -54,7 +61,7 @@ def drawn(settings: Settings) -> Iterator[Show]:
 
     from voice_oink.ui.terminal.drawing import Drawing
 
-    scene, lasting = Scene(sums=settings.sums), list[News]()
+    scene, lasting = Scene(settings), list[News]()
     next_frame = 0.0
 
     def show(news: Sequence[News]) -> None:
@@ -79,6 +86,8 @@ def drawn(settings: Settings) -> Iterator[Show]:
 
 def _print(news: Sequence[News], form: Callable[[News], str | None]) -> None:
     for one in news:
+        if isinstance(one, Printed):
+            continue
         if isinstance(one, Notice):
             notice(one.text)
         elif text := form(one):

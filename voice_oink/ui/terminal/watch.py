@@ -7,23 +7,23 @@ from functools import partial
 from queue import Empty, SimpleQueue
 
 from voice_oink.heard import Command
-from voice_oink.store.settings import Settings
 from voice_oink.table.live import Table
 from voice_oink.table.news import News, Notice, Phase
 from voice_oink.ui.console import notice, show_download
 from voice_oink.ui.terminal.keys import keys_to
-from voice_oink.ui.terminal.screens import FRAME, Hint, Screen
+from voice_oink.ui.terminal.screens import FRAME, Hint, Printed, Screen
 
 # Digits and signs, because the letters are the players'. A player's own key always comes first.
 SHORTCUTS = {
     "1": (Command.CARDS, "cards"),
     "2": (Command.SCORE, "score"),
     "3": (Command.UNDO, "undo"),
-    "4": (Command.SAVE, "save the round"),
+    "4": (Command.SAVE, "save"),
     "-": (Command.SLOWER, "slower"),
     "+": (Command.FASTER, "faster"),
 }
 QUIT_KEY = "q"
+_HELP = ", ".join(f"{key} {words}" for key, (_, words) in SHORTCUTS.items()) + ", Q quit if paused"
 
 
 def watch(table: Table, screen: Screen) -> None:
@@ -52,9 +52,14 @@ def watch(table: Table, screen: Screen) -> None:
 
 def _open(table: Table, news: SimpleQueue[News]) -> None:
     """Opening may take as long as a download, so what it has to say is printed at once."""
-    unsubscribe = table.subscribe(
-        lambda one: notice(one.text) if isinstance(one, Notice) else news.put(one)
-    )
+
+    def tell(one: News) -> None:
+        if isinstance(one, Notice):
+            notice(one.text)
+            one = Printed(one.text)
+        news.put(one)
+
+    unsubscribe = table.subscribe(tell)
     table.open(show_download)
     unsubscribe()
     table.subscribe(news.put)
@@ -86,15 +91,6 @@ def _press(table: Table, news: SimpleQueue[News], key: str) -> None:
     elif key == QUIT_KEY and table.view.phase is not Phase.PLAYING:
         table.command(Command.QUIT)
     elif key == "?":
-        news.put(Hint(_keys_in_words(table.settings)))
+        news.put(Hint(_HELP))
     else:
         table.press(key)
-
-
-def _keys_in_words(settings: Settings) -> str:
-    tables = [f"{key} {words}" for key, (_, words) in SHORTCUTS.items()]
-    parts = [f"Keys: {', '.join(tables)}, {QUIT_KEY} quit (not in mid-play)."]
-    for player in settings.players:
-        if player.keys:
-            parts.append(f"{player.name}: {', '.join(' '.join(pair) for pair in player.keys)}.")
-    return " ".join(parts)
