@@ -46,6 +46,7 @@ TO_TEST = (
     program("chromium"),
     program("flite"),
     program("git"),
+    Package(Path("/usr/share/i18n/charmaps").is_dir, "locales", "glibc-locale-source", "glibc"),
 )
 
 

@@ -1,6 +1,9 @@
 """`oink spot` on synthetic calls, through the real model."""
 
 import json
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -48,6 +51,27 @@ def test_json_from_a_pipe_has_each_call_and_nothing_else(run_oink, tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     assert [(row["channel"], row["call"], row["onset"]) for row in rows] == about(CALLS, 0.03)
     assert all(0.1 < row["decided"] - row["onset"] < 1.2 for row in rows)
+
+
+def test_a_decimal_comma_a_foreign_path_and_no_home_change_nothing(tmp_path, model):
+    (tmp_path / "source").write_text(
+        'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3;3\nEND LC_NUMERIC\n'
+    )
+    make = ["localedef", "--force", "-i", tmp_path / "source", tmp_path / "comma"]
+    subprocess.run(make, capture_output=True)  # It warns of the categories that are left out.
+    (tmp_path / "modèle 猫").symlink_to(model)
+    soundfile.write(tmp_path / "Zoë 猫.flac", scene(), RATE)
+    # Python leaves the C library's numbers alone, but a program that embeds the game may not.
+    host = (
+        "import locale; locale.setlocale(locale.LC_NUMERIC, 'comma')\n"
+        "assert locale.str(0.5) == '0,5'\n"
+        "import voice_oink.__main__"
+    )
+    odd = {"LOCPATH": str(tmp_path), "OINK_MODEL": "modèle 猫", "OINK_HOME": os.devnull}
+    command = [sys.executable, "-c", host, "spot", "Zoë 猫.flac", "--json"]
+    done = subprocess.run(command, env=os.environ | odd, cwd=tmp_path, capture_output=True)
+    rows = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(row["channel"], row["call"], row["onset"]) for row in rows] == about(CALLS, 0.03)
 
 
 @pytest.mark.parametrize(

@@ -225,12 +225,13 @@ def test_a_long_file_is_never_held_whole(tmp_path):
     ],
     ids=["empty", "text", "random", "wav header", "flac header", "ogg header", "playlist"],
 )
-@pytest.mark.parametrize("name", ["a.wav", "a.mp3"])
-def test_what_is_not_audio_is_refused(tmp_path, content, name):
+@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.mp3", "a.m4a"])
+def test_what_is_not_audio_is_refused(tmp_path, content, name, capfd):
     save(tmp_path / "other.wav")
     (tmp_path / name).write_bytes(content)
     with pytest.raises(OinkError, match=f"{name} is not audio"):
         read(tmp_path / name)
+    assert "Traceback" not in capfd.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """MP3, a phone's M4A, and whatever else libsndfile can't open, through PyAV."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
@@ -19,10 +20,24 @@ _UNSTATED_DELAY = {"mp3": 1105, "aac": 1024}
 """Frames of silence that the usual encoders put first, for bare streams that don't state theirs."""
 
 
+class _Source:
+    """The file, failing a seek as C does. PyAV would print an exception's traceback."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.name, self.read, self.tell = str(file.name), file.read, file.tell
+
+    def seek(self, offset: int, whence: int) -> int:
+        try:
+            return self._file.seek(offset, whence)
+        except OSError:
+            return -errno.EINVAL
+
+
 def decode_ffmpeg(file: IO[bytes], closing: ExitStack) -> Decoded:
     try:
         options = {"format_whitelist": _CONTAINERS}
-        container = av.open(file, "r", container_options=options, metadata_errors="ignore")
+        container = av.open(_Source(file), "r", container_options=options, metadata_errors="ignore")
         closing.enter_context(container)
         stream = container.streams.audio[0]
         frames = _frames(container, stream)
