@@ -38,7 +38,8 @@ class Stage:
 
     def __init__(self) -> None:
         self.asked: list[Message] = []
-        self._pages = Pages(self.asked.append, lambda _: None)
+        self.visited = threading.Event()
+        self._pages = Pages(self.asked.append, lambda _: self.visited.set())
         self._loop = asyncio.new_event_loop()
         self._stack = AsyncExitStack()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)

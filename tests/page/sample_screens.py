@@ -50,7 +50,7 @@ def table_screens(names):
     tie = events.Tie(names, "oink", 1.6, 2.0, 2)
     mistake = events.Mistake(last, "moo", 1.5, Penalty.MONKEY)
     play = View(Phase.PLAYING, seats, CARDS, 12, last, caption="Cat, four.", pace=3.0)
-    play = replace(play, commands=commands(IN_PLAY))
+    play = replace(play, commands=commands(IN_PLAY), by_voice=True)
     paused = replace(play, phase=Phase.PAUSED, commands=commands("resume" + IN_PLAY[5:]))
     over = replace(play, phase=Phase.OVER, commands=commands("again score undo save quit"))
     over = replace(over, tally={first: 2}, caption=f"Game over. {first} wins, with 12 cards!")

@@ -36,7 +36,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     known = play.settings_of(args)
-    settings = known or _first_evening(args)
+    settings = known or play.flags_over(Settings(family()), args)
     # Set-up can mend what was remembered, but a wrong flag is for whoever typed it to mend.
     check(settings if args.player else replace(settings, players=family()[:2]))
     if args.record:
@@ -52,13 +52,6 @@ def run(args: argparse.Namespace) -> int:
         with suppress(KeyboardInterrupt):
             asyncio.run(_serve(evening, listener, args, set_up=args.setup or not known))
     return 0
-
-
-def _first_evening(args: argparse.Namespace) -> Settings:
-    """The flags, over a table that a family can start as it stands."""
-    players = family()
-    flagged = play.settings_of(argparse.Namespace(**{**vars(args), "player": [players[0].name]}))
-    return replace(flagged or Settings(), players=players)
 
 
 async def _serve(

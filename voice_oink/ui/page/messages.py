@@ -63,14 +63,16 @@ def _last_stack(history: Sequence[events.Event]) -> dict[str, Any]:
     return {name: plain(value) for name, value in known.items()}
 
 
-def _correctable(history: Sequence[events.Event]) -> dict[str, str | None] | None:
-    """The verdict that a correction would change, so that the buttons can say which it is."""
-    blamed: list[str | None] = []
+def _correctable(history: Sequence[events.Event]) -> dict[str, Any] | None:
+    """What the verdicts that still stand are, so that the buttons can say what they would do."""
+    # For each, the player whose mistake it was, or None for a stack.
+    standing: list[str | None] = []
     for event in history:
         if isinstance(event, events.Verdict):
-            blamed.append(event.player if isinstance(event, events.Mistake) else None)
+            standing.append(event.player if isinstance(event, events.Mistake) else None)
         elif isinstance(event, events.Corrected):
-            del blamed[-1:]
-            if event.to:
-                blamed.append(event.to if event.verdict == "mistake" else None)
-    return {"mistake_by": blamed[-1]} if blamed else None
+            if not event.to:
+                del standing[-1:]
+            elif None in standing:  # The last stack, given anew, is now the latest verdict.
+                standing.append(standing.pop(-1 - standing[::-1].index(None)))
+    return {"mistake_by": standing[-1], "stack": None in standing} if standing else None

@@ -20,7 +20,7 @@ export function readyBoard(table) {
       table.sums && example("They make 7", "Oink!", "dog 3", "chick 4")),
     h("p", {}, "Anything else? Keep quiet, or you are the monkey."),
     commandButton(table.view, "start", MAIN),
-    h("p.hint", {}, "You can say the words on the button, too."),
+    h("p.hint", {}, table.view.by_voice ? "Press the button, or say its words." : "Or press the space bar."),
     speechSwitch(table));
 }
 
@@ -30,7 +30,8 @@ export function pauseBoard(table) {
     h("h2", {}, "Paused"),
     commandButton(view, "resume", MAIN),
     h("div.buttons", {}, WHILE_PAUSED.map((command) => commandButton(view, command))),
-    h("p.hint", {}, `Press a button or say its words. Each card gets ${view.pace.toFixed(1)} seconds.`),
+    h("p.hint", {}, view.by_voice && "Press a button, or say its words. ",
+      "slower" in view.commands && `Each card gets ${view.pace.toFixed(1)} seconds.`),
     speechSwitch(table));
 }
 

@@ -54,6 +54,10 @@ export function warning(text) {
   return h("p.warning", {}, icon("warning"), h("span", {}, text));
 }
 
+export function note(text) {
+  return h("p.warning.note", {}, text);
+}
+
 /** A live level. It is drawn by `showLevels`, and says nothing that isn't also said in words. */
 export function meter(name) {
   return h("span.meter", { "data-meter": name, "aria-hidden": "true" }, icon("microphone"), h("i"));

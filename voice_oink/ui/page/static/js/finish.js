@@ -25,12 +25,12 @@ function places({ finish, decided_on, correction }) {
   ];
 }
 
-function corrections({ view, correctable: { mistake_by } }) {
+function corrections({ view, correctable: { mistake_by, stack } }) {
   return h("div.corrections", {},
-    mistake_by && h("p.name", {}, `A mistake by ${mistake_by}`),
+    mistake_by && h("p.name", {}, `To undo: ${mistake_by}'s mistake`),
     h("div.buttons", {},
       commandButton(view, "undo"),
-      button(mistake_by ? "It was…" : "Give to…", () => chooseWinner(view))));
+      stack && button("Give to…", () => chooseWinner(view))));
 }
 
 function row({ player = "Somebody", call, right, time, gap_ms, held }, isFirst) {
@@ -53,12 +53,11 @@ function chooseWinner(view) {
   openDialog({ name: "winner" });
 }
 
-export function winnerDialog({ view, correctable }) {
+export function winnerDialog({ view }) {
   const give = (to) => () => {
     send("correct", { to });
     closeDialog();
   };
-  const title = correctable?.mistake_by ? "Whose mistake was it?" : "Who gets the last stack?";
-  return dialog("winner", title, cancel(closeDialog),
+  return dialog("winner", "Who gets the last stack?", cancel(closeDialog),
     h("div.choices", {}, view.seats.map(({ name }) => button(name, give(name)))));
 }

@@ -3,7 +3,7 @@
 import { card, mascot, picture } from "./art.js";
 import { lessonBoard, menuBoard, overBoard, pauseBoard, readyBoard } from "./boards.js";
 import { send } from "./connection.js";
-import { button, commandButton, warning } from "./controls.js";
+import { button, commandButton, note, warning } from "./controls.js";
 import { h } from "./dom.js";
 import { photoFinish } from "./finish.js";
 import { moments, notices } from "./moments.js";
@@ -34,11 +34,11 @@ function bar({ view, demo }) {
 
 function stage(table) {
   const { view } = table;
-  const notes = [...new Set([...view.faults, ...notices()])];
+  const notes = [...notices().filter((text) => !view.faults.includes(text)).map(note), ...view.faults.map(warning)];
   const corner = h("div.left", {},
     view.phase === "practice" && !view.menu && lessonBoard(view.lesson),
     view.phase === "playing" && stake(view),
-    notes.length > 0 && h("section.notes", { "aria-label": "Notices", tabindex: 0 }, notes.map(warning)),
+    notes.length > 0 && h("section.notes", { "aria-label": "Notices", tabindex: 0 }, notes),
     moments.has("monkey") && monkey(moments.get("monkey")));
   return [corner, h("div.centre", {}, centre(table)), h("div.right", {}, photoFinish(table))];
 }

@@ -1,0 +1,125 @@
+"""The server's guards, tried on one that the test has started on this machine."""
+
+import asyncio
+import socket
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import aiohttp
+import psutil
+import pytest
+
+from voice_oink.ui.page.guards import LARGEST_MESSAGE
+
+
+def status(url, path="/", **headers):
+    connection = HTTPConnection(urlsplit(url).netloc, timeout=30)
+    try:
+        connection.request("GET", path, headers=headers)
+        return connection.getresponse().status
+    finally:
+        connection.close()
+
+
+def talk(url, *frames, origin="own", until="notice"):
+    """Send these frames. The answer is the first message of a kind, or the code it closed with."""
+
+    async def conversation():
+        own = url.rstrip("/") if origin == "own" else origin
+        async with (
+            asyncio.timeout(30),
+            aiohttp.ClientSession() as session,
+            session.ws_connect(f"{url}socket", origin=own) as line,
+        ):
+            for frame in frames:
+                await (line.send_bytes if isinstance(frame, bytes) else line.send_str)(frame)
+            async for answer in line:
+                if answer.json()["kind"] == until:
+                    return answer.json()
+            return line.close_code
+
+    return asyncio.run(conversation())
+
+
+def test_the_page_is_served_under_this_machines_names_only(stage):
+    port = urlsplit(stage.url).port
+    assert status(stage.url) == status(stage.url, Host=f"localhost:{port}") == 200
+    for host in (f"example.test:{port}", f"127.0.0.1.example.test:{port}", "127.0.0.1:1", ""):
+        assert status(stage.url, Host=host) == 403
+    assert status(stage.url, Origin="http://example.test") == 403
+
+
+@pytest.mark.parametrize("origin", ["http://example.test", "http://127.0.0.1:1", "null", None])
+def test_another_site_cannot_reach_the_game(stage, origin):
+    with pytest.raises(aiohttp.WSServerHandshakeError) as refused:
+        talk(stage.url, '{"action": "quit"}', origin=origin)
+    assert refused.value.status == 403
+    assert not stage.visited.is_set()
+
+
+@pytest.mark.parametrize(
+    "path", ["/../server.py", "/%2e%2e/server.py", "/js/", "/js/../../pages.py"]
+)
+def test_only_the_pages_own_files_are_served(stage, path):
+    assert status(stage.url, path) == 404
+
+
+@pytest.mark.parametrize(
+    ("frame", "code"),
+    [
+        (f'{{"action": "{"x" * LARGEST_MESSAGE}"}}', 1009),
+        ("not JSON", 1003),
+        ("[" * 2000, 1003),
+        ("[1]", 1003),
+        (b"{}", 1003),
+    ],
+    ids=["too large", "not JSON", "too deep", "no object", "bytes"],
+)
+def test_a_message_that_no_page_would_send_ends_that_line_only(stage, frame, code):
+    assert talk(stage.url, frame) == code
+    assert stage.asked == []
+    assert talk(stage.url, until="waiting") == {"kind": "waiting"}
+
+
+def test_the_real_table_listens_on_loopback_and_answers_nonsense_in_words(oink_table):
+    served = oink_table()
+    listening = [c for c in psutil.Process(served.process.pid).net_connections() if not c.raddr]
+    assert [connection.laddr.ip for connection in listening] == ["127.0.0.1"]
+    talk(served.url, until="setup")
+    for frame, words in {
+        "{}": '"action"',
+        '{"action": "dance"}': "unknown",
+        '{"action": "remove", "place": -1}': "left the table",
+        '{"action": "claim", "place": "0"}': '"place"',
+        '{"action": "share", "way": []}': '"way"',
+        '{"action": "change_rules", "changes": {"pase": 2}}': "pace",
+        '{"action": "change_rules", "changes": {"pace": NaN}}': "pace",
+        '{"action": "change_player", "place": 0, "changes": {"name": "\\u001b[2J"}}': "control",
+    }.items():
+        assert words in talk(served.url, frame)["text"]
+    with socket.create_connection(listening[0].laddr) as raw:
+        raw.sendall(b"\x16\x03 not HTTP\r\n\r\n")
+        assert b"400" in raw.recv(100)
+    assert talk(served.url, '{"action": "quit"}', until="closed")
+    assert served.process.wait(30) == 0
+
+
+def test_a_busy_port_is_named(stage, run_oink):
+    port = urlsplit(stage.url).port
+    done = run_oink("table", "--no-browser", "--port", port)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert f"Port {port} is already in use" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--port", "70000"], "no port 70000"),
+        (["--player", "Ann=No such thing", "--bots", "1"], "No such thing"),
+        (["--cards", "1000"], "1000 cards"),
+    ],
+)
+def test_a_wrong_flag_gets_one_line_and_no_page(run_oink, model, flags, words):
+    done = run_oink("table", "--no-browser", *flags)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert words in done.stderr

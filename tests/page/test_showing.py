@@ -1,0 +1,117 @@
+"""What the page does with what it is told, and what it sends back."""
+
+import re
+
+import pytest
+from page.sample_screens import SIX, TWO, setup_screens, table_screens
+from playwright.sync_api import expect
+from sound_server import wait_until
+
+from voice_oink.game.cards import CALLS, Animal, Card
+
+TABLE = table_screens(TWO)
+
+
+def with_cards(*cards):
+    screen = TABLE["playing"][0]
+    return {**screen, "view": {**screen["view"], "cards": [str(card) for card in cards]}}
+
+
+def test_each_card_shows_its_animal_its_numeral_and_as_many_dots(page, stage):
+    for value, animal in enumerate(CALLS):
+        card = Card(animal, 7 if animal is Animal.PIG else value)
+        stage.show(with_cards(card))
+        shown = page.get_by_role("img", name=str(card))
+        expect(shown).to_have_text(str(card.value))
+        assert shown.locator(".dots i").count() == card.value
+        assert shown.locator("img").get_attribute("src") == f"art/{animal}.svg"
+        assert shown.locator("img").evaluate("(image) => image.decode().then(() => true)")
+
+
+def test_nothing_but_the_card_changes_when_a_call_is_due(page, stage):
+    rests = set()
+    for top in ("cat 1", "cat 4", "dog 1", "pig 7"):
+        stage.show(with_cards("dog 3", top))
+        card = page.locator(f'.cards .top[aria-label="{top}"]')
+        own = card.evaluate("(card) => card.outerHTML")
+        rests.add(page.locator("body").inner_html().replace(own, ""))
+    assert len(rests) == 1
+
+
+def test_names_stay_text(page, stage):
+    names = ("<img src=x onerror=alert(1)>", "constructor", "__proto__")
+    screens = table_screens(names)
+    for screen, place in (("playing", ".plate .name"), ("over", "tbody .name")):
+        stage.show(*screens[screen])
+        expect(page.locator(place)).to_have_text(list(names))
+    expect(page.locator("tbody td:last-child")).to_have_text(["2", "0", "0"])
+    assert page.locator('img[src="x"]').count() == 0
+
+
+def test_the_photo_finish_has_the_order_the_gaps_and_the_reason(page, stage):
+    stage.show(*table_screens(("Ann", "Bo", "Cy"))["won"])
+    finish = page.get_by_role("region", name="photo finish")
+    expect(finish).to_contain_text("3 + 4 = 7")
+    rows = ["Right: Annoink0.62 s", "Right: Booink+238 ms", "Wrong: Cyhee-haw, held+1284 ms"]
+    expect(finish.get_by_role("listitem")).to_have_text(rows)
+
+
+def test_giving_a_stack_away_pauses_the_game_first(page, stage):
+    stage.show(*TABLE["monkey"])
+    expect(page.get_by_role("img", name="The monkey")).to_be_visible()
+    expect(page.get_by_text("To undo: Bo's mistake")).to_be_visible()
+    page.get_by_role("button", name="Give to").click()
+    page.get_by_role("dialog", name="Who gets").get_by_role("button", name="Ann").click()
+    wait_until(lambda: len(stage.asked) == 2, "the page to ask")
+    assert stage.asked == [
+        {"action": "command", "command": "pause"},
+        {"action": "correct", "to": "Ann"},
+    ]
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_nothing_moves_for_long_and_with_reduced_motion_nothing_moves(page, stage, motion):
+    page.emulate_media(reduced_motion=motion)
+    stage.show(*TABLE["over"], {"kind": "event", "event": "over"}, {"kind": "read", "text": "Up"})
+    expect(page.get_by_role("log")).to_have_text("Up")
+    ends = page.evaluate(
+        "document.getAnimations().map((a) => a.effect.getComputedTiming().endTime)"
+    )
+    assert bool(ends) == (motion != "reduce")
+    assert all(end <= 5000 for end in ends)
+
+
+def test_a_switch_on_the_space_bar_still_works_after_a_button_was_clicked(page, stage):
+    stage.show({**TABLE["playing"][0], "keys": ["space", "a"]})
+    page.get_by_role("button", name="Save that").click()
+    for key in ("Space", "Shift+A", "z", "Control+a"):
+        page.keyboard.press(key)
+    page.get_by_role("button", name="Pause the game").press("Space")
+    wait_until(lambda: len(stage.asked) >= 4, "the page to ask")
+    asked = [message.get("key") or message["command"] for message in stage.asked]
+    assert asked == ["save", "space", "a", "pause"]
+
+
+def test_the_keyboard_alone_opens_a_dialog_and_comes_back_to_its_place(page, stage):
+    stage.show(*setup_screens(TWO)["set-up"])
+    options = page.get_by_role("button", name="Options: Bo")
+    options.wait_for()
+    for _ in range(20):
+        page.keyboard.press("Tab")
+        if options.evaluate("(button) => button.matches(':focus-visible')"):
+            break
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog", name="Options for Bo")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(options).to_be_focused()
+
+
+def test_a_name_half_typed_outlasts_news_from_the_game(page, stage):
+    screens = setup_screens(SIX)
+    stage.show(*screens["set-up"])
+    name = page.get_by_label("Name of player 2")
+    name.fill("Bea")
+    stage.show(*screens["sharing"])
+    expect(page.get_by_text(re.compile("how to share"))).to_be_visible()
+    expect(name).to_have_value("Bea")
+    expect(name).to_be_focused()
