@@ -11,7 +11,7 @@ _LEAD_IN, _TAIL = RATE // 5, RATE // 10
 
 
 def in_a_room(take: Samples, seed: int) -> Samples:
-    # RandomState's numbers are frozen for good, which a recording's replay relies on.
+    """The same take and seed give the same samples with any NumPy: RandomState is frozen."""
     random = np.random.RandomState(seed)
     time = np.arange(round(_RINGS * RATE)) / RATE
     response = random.standard_normal(len(time)) * 10 ** (-3 * time / _RINGS) * (time > 0.003)

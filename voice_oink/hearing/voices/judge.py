@@ -26,8 +26,8 @@ class _Telling:
     to_punish: float
 
 
-_BY_THE_SAME_WORD = _Telling(per_octave=0.04, to_credit=0.025, to_punish=0.08)
-_BY_ANOTHER_WORD = _Telling(per_octave=0.2, to_credit=0.06, to_punish=0.15)
+_BY_THE_SAME_WORD = _Telling(per_octave=0.02, to_credit=0.03, to_punish=0.08)
+_BY_ANOTHER_WORD = _Telling(per_octave=0.15, to_credit=0.055, to_punish=0.15)
 
 
 class Judge:

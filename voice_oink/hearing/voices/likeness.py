@@ -13,11 +13,11 @@ from voice_oink.hearing.voices.pattern import Pattern
 from voice_oink.hearing.voices.player import ALIKE, Player
 from voice_oink.hearing.voices.voice import Voice
 
-_ODD = 0.92
-_ODD_BY_SPECTRA = 0.65
+_ODD = 0.92  # Finds nine in ten takes of another word, and no calm repeat of the same one.
+_ODD_BY_SPECTRA = 0.7
 _ODDER = 1.2  # Times the distance between the takes that agree.
 _UNRELATED = 1.2  # Times `_ODD`, where no takes agree.
-_TWINS = 0.04
+_TWINS = 0.06  # The lead of one voice over the other. Half of it is needed to credit a call.
 
 
 def odd_ones(takes: Sequence[Samples], network: Network | None) -> list[int]:
@@ -51,7 +51,7 @@ def too_alike(voices: Sequence[Voice], network: Network | None) -> list[str]:
 def _confusable(player: Player) -> Iterator[tuple[str, str]]:
     for (label, one), (other_label, other) in combinations(player.own.items(), 2):
         gap = median([*map(one.shape_gap, other.examples), *map(other.shape_gap, one.examples)])
-        if gap < max(0.9 * ALIKE / player.scale, 1.05 * min(one.spread, other.spread)):
+        if gap < max(0.96 * ALIKE / player.scale, 1.05 * min(one.spread, other.spread)):
             yield label, other_label
 
 

@@ -9,13 +9,10 @@ from voice_oink.block import Samples
 from voice_oink.hearing.acoustic import Network
 from voice_oink.hearing.mel import Matrix
 from voice_oink.hearing.voices.copies import in_a_room
-from voice_oink.hearing.voices.sketch import FRAME_RATE, Run, Sketch, sketch
+from voice_oink.hearing.voices.sketch import Sketch, sketch
 from voice_oink.hearing.voices.warp import Templates
 
 _NEAREST_TAKES = np.array([0.5, 0.3, 0.2])  # One odd take can then neither make nor spoil a match.
-_FADES = 0.2 * FRAME_RATE
-"""A shout's later frames count ever less, because somebody else may have joined in by then."""
-_BEGUN = 0.3  # The weight of a frame that is more than a breath.
 
 
 class Pattern:
@@ -47,7 +44,7 @@ class Pattern:
         gaps = _nearer(self._timbres.nearest(sound.timbre))
         if without is not None and gaps.shape[1] > max(without, 1):
             gaps = np.delete(gaps, without, axis=1)
-        return float(np.average(_pooled(gaps), weights=_early(sound.timbre)))
+        return float(np.average(_pooled(gaps), weights=sound.timbre.weights))
 
     def _from_each(self, sound: Sketch) -> Matrix:
         return _nearer(self._shapes.distances(sound.shape))
@@ -60,8 +57,3 @@ def _nearer(gaps: Matrix) -> Matrix:
 def _pooled(gaps: Matrix) -> Matrix:
     nearest = np.sort(gaps)[..., : len(_NEAREST_TAKES)]
     return np.asarray(np.average(nearest, axis=-1, weights=_NEAREST_TAKES[: nearest.shape[-1]]))
-
-
-def _early(run: Run) -> Matrix:
-    age = np.maximum(np.arange(len(run.weights)) - np.argmax(run.weights > _BEGUN), 0)
-    return np.asarray(run.weights * np.exp(-age / _FADES))

@@ -7,19 +7,21 @@ from statistics import median
 
 from voice_oink.heard import Certainty
 from voice_oink.hearing.acoustic import Network
+from voice_oink.hearing.vocabulary import SPELLINGS
 from voice_oink.hearing.voices.pattern import Pattern
 from voice_oink.hearing.voices.sketch import Sketch
 from voice_oink.hearing.voices.voice import ONE_SOUND, OneSound, Voice
 
-ALIKE = 0.75
+ALIKE = 0.74
 """A gap that 95% of a word's repeats are within, and 3% of other words, given seven to be near."""
 USUAL_SPREAD = 0.62
 _SURE = 0.06  # A penalty needs a match this much nearer,
 _CLEAR = 0.04  # and any trust at all needs the player's next sound to be this much further.
-_FEWER = 0.06
-"""Fewer sounds have fewer chances to be matched by accident, so each halving may be laxer."""
-_LAXEST = 1.03  # One word or bit of talk in thirty is this near to any sound.
-_STEADIEST = 0.3
+_LAXER, _LAXER_PER_SPREAD = 0.16, 1.5
+"""For a player with one sound. More sounds have more chances to be matched by accident."""
+_LAXEST = 1.05  # One word or bit of talk in twenty is this near to any sound.
+_LAXEST_ONE_SOUND = 0.92  # It is right on every card, so an accident always counts.
+_STEADIEST = 0.3  # Takes that are steadier than this are no more so in a game.
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,10 @@ class Player:
         # A player whose takes differ will differ in the game too.
         unsteady = max(0.0, spread * self.scale - USUAL_SPREAD)
         self._near = ALIKE + unsteady / 2
-        laxer = 1.5 * unsteady + _FEWER * max(0.0, log(7 / max(len(self.own), 1)))
-        self._far = max(self._near, min(ALIKE + laxer, _LAXEST))
+        fewness = max(0.0, 1 - log(max(len(self.own), 1), len(SPELLINGS)))
+        laxest = _LAXEST_ONE_SOUND if ONE_SOUND in self.own else _LAXEST
+        self._far = min(self._near + fewness * (_LAXER + _LAXER_PER_SPREAD * unsteady), laxest)
+        self._near = min(self._near, self._far)
 
     def match(self, sound: Sketch) -> Match | None:
         gaps = {label: pattern.shape_gap(sound) * self.scale for label, pattern in self.own.items()}

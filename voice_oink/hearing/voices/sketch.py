@@ -10,8 +10,7 @@ from voice_oink.block import RATE, Samples
 from voice_oink.hearing.acoustic import Network
 from voice_oink.hearing.mel import Matrix, cepstra
 
-FRAME_RATE = 100
-_STEP, _FRAME, _FFT = RATE // FRAME_RATE, 400, 512
+_STEP, _FRAME, _FFT = RATE // 100, 400, 512
 _COARSE = 3  # Frames in each of the network's steps.
 _PADDING = 4 * _COARSE  # Frames, so that the network sees a sound begin and end.
 _HERTZ = np.fft.rfftfreq(_FFT, 1 / RATE)
@@ -24,6 +23,9 @@ _LAYERS = (8, 9, 10, 11)  # Lower ones know the room, and higher ones only Engli
 _COLOUR_SHARE = 0.45  # Enough to tell two hums apart. More costs words.
 _FAINTEST = 25.0
 """Decibels under the loudest frame at which a frame stops counting: the room is as loud there."""
+_BEGUN = 0.3  # The weight of a frame that is more than a breath.
+_FADES = 13
+"""Frames. Later ones say ever less of who began a shout: somebody else may have joined in."""
 _SHORTEST_PERIOD, _LONGEST_PERIOD = RATE // 720, RATE // 67
 
 
@@ -51,7 +53,7 @@ class Run:
 
     frames: Matrix
     weights: Matrix
-    """From 1 for the loudest frame down to 0."""
+    """How much each frame counts, from 0 to 1."""
 
 
 @dataclass(frozen=True)
@@ -82,9 +84,9 @@ def sketch(sound: Samples, network: Network | None, lead_in: int = 0) -> Sketch:
     shape = _colour(narrow, steps)
     if network:
         shape = _unit(np.concatenate([_speech(padded, network), _COLOUR_SHARE * shape], axis=1))
-    timbre = _unit(_smoothed(_cepstra(wide, _TIMBRE))[fine, 1:])
-    pitch = _pitch(padded[first * _STEP :], weights[fine])
-    return Sketch(Run(shape[coarse], steps[coarse]), Run(timbre, weights[fine]), pitch)
+    timbre = _timbre(wide[fine], weights[fine])
+    pitch = _pitch(padded[first * _STEP :], timbre.weights * weights[fine])
+    return Sketch(Run(shape[coarse], steps[coarse]), timbre, pitch)
 
 
 def _noise(power: Matrix) -> Matrix:
@@ -116,6 +118,15 @@ def _cepstra(bands: Matrix, outline: _Outline) -> Matrix:
     floor = bands.mean(axis=1).max() * 10 ** (-outline.depth / 10) + 1e-20
     # The first few would drown the rest, and they change most with effort and distance.
     return np.asarray(np.log1p(bands / floor) @ cosines * np.maximum(order, 1) ** 0.6, np.float32)
+
+
+def _timbre(bands: Matrix, weights: Matrix) -> Run:
+    outline = _unit(_smoothed(_cepstra(bands, _TIMBRE))[:, 1:])
+    age = np.maximum(np.arange(len(weights)) - np.argmax(weights > _BEGUN), 0)
+    # Each frame carries its age, as a clock's hand, so that it is nearest to frames as old.
+    hand = np.minimum(0.08 * age, 3)
+    frames = _unit(np.column_stack([2 * outline, np.cos(hand), np.sin(hand)]))
+    return Run(frames, (np.sqrt(weights) * np.exp(-age / _FADES)).astype(np.float32))
 
 
 def _colour(bands: Matrix, weights: Matrix) -> Matrix:
@@ -152,6 +163,6 @@ def _pitch(sound: Samples, weight: Matrix) -> float | None:
     likeness = echoes[:, :_LONGEST_PERIOD] / (echoes[:, :1] + 1e-12) / (taper / taper[0]) ** 0.7
     periods = likeness[:, _SHORTEST_PERIOD:].argmax(axis=1) + _SHORTEST_PERIOD
     votes = np.maximum(likeness[np.arange(len(periods)), periods] - 0.3, 0) ** 2 * weight
-    if votes.sum() < 0.05:
+    if votes.sum() < 0.002 * weight.sum():
         return None
     return float(np.log2(RATE / np.quantile(periods, 0.5, weights=votes, method="inverted_cdf")))

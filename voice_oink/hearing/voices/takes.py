@@ -56,6 +56,8 @@ def clearance(sound: Samples, lead_in: int) -> float:
 def is_clipped(take: Samples) -> bool:
     """Whether the peaks are flat, at whatever level: a file may have been turned down since."""
     size = np.abs(take)
+    if np.count_nonzero(size > 0.97) > 20:  # Resampling ripples a flat top.
+        return True
     flat = size >= 0.99 * size.max()
     # A smooth wave passes through its top hundredth too, but spends longer just beneath it.
     beneath = np.count_nonzero(size >= 0.8 * size.max()) - np.count_nonzero(flat)
