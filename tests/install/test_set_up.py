@@ -74,11 +74,14 @@ def test_the_second_start_installs_nothing_until_the_project_changes(ran, tmp_pa
     ("given", "plugged_in", "passed"),
     [([], False, ["demo"]), ([], True, []), (["spot", "a b.wav"], False, ["spot", "a b.wav"])],
 )
-def test_with_no_microphone_the_demo_runs(sound_server, monkeypatch, given, plugged_in, passed):
+def test_with_no_microphone_the_demo_runs(
+    sound_server, run_oink, monkeypatch, given, plugged_in, passed
+):
     handed = []
-    # An empty ALSA configuration hides this machine's own sound cards too.
-    if not plugged_in:
-        monkeypatch.setenv("ALSA_CONFIG_PATH", os.devnull)
+    if not plugged_in:  # This hides the machine's own sound cards too.
+        (sound_server.folder / "alsa.conf").write_text("pcm.null { type null }")
+        monkeypatch.setenv("ALSA_CONFIG_PATH", str(sound_server.folder / "alsa.conf"))
+        assert "No microphone" in run_oink("devices").stderr
     monkeypatch.setattr(play, "OINK", (sys.executable, "-m", "voice_oink"))
     monkeypatch.setattr(play, "install_packages", lambda _: True)
     monkeypatch.setattr(play, "install_project", lambda dev: None)

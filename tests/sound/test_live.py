@@ -1,18 +1,20 @@
 """Real PortAudio streams, on virtual microphones and a virtual speaker."""
 
 import json
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from bench.soak_devices import clap
+from sound_server import SoundServer
 
 from voice_oink.block import RATE, Block
 from voice_oink.errors import OinkError
-from voice_oink.sound import portaudio
+from voice_oink.sound import portaudio, streams
 from voice_oink.sound.chimes import Chime, chime
-from voice_oink.sound.devices import pick_input
+from voice_oink.sound.devices import microphones, pick_input
 from voice_oink.sound.live import LiveSource
 from voice_oink.sound.trouble import Fault
 
@@ -105,8 +107,32 @@ def test_unplugged_devices_are_reported_and_work_again_when_they_are_back(sound_
     assert heard.samples[:, 0].max() > 0.4
 
 
+def test_a_second_device_is_found_again_while_the_first_goes_on(sound_server, monkeypatch):
+    folder = sound_server.folder / "headset"
+    folder.mkdir()
+    (folder / "alsa.conf").write_text(
+        f'pcm.laptop {{ type pulse }}\npcm.headset {{ type pulse server "unix:{folder}/socket" }}\n'
+    )
+    monkeypatch.setenv("ALSA_CONFIG_PATH", f"/usr/share/alsa/alsa.conf:{folder}/alsa.conf")
+    monkeypatch.setattr(streams, "RESCAN", 1)
+    with (
+        SoundServer(folder) as headset,
+        LiveSource([pick_input("headset"), pick_input("laptop")], speaker=False) as source,
+    ):
+        heard = Listener(source)
+        headset.unplug()
+        heard.until_told(Fault.LOST)
+        heard.until(lambda: "headset" not in [device.name for device in microphones()])
+        heard.during(headset.plug_in)
+        heard.until_told(Fault.BACK)
+        heard.during(headset.shout, {1: clap()})
+        heard.during(sound_server.shout, {1: clap()})
+    assert [trouble.inputs for trouble in heard.troubles if trouble.kind is Fault.LOST] == [(1,)]
+    assert heard.samples.max(axis=0) == pytest.approx([0.5, 0.5], abs=0.05)
+
+
 def test_keys_and_bots_have_a_clock_with_no_sound_at_all(monkeypatch):
-    monkeypatch.setitem(portaudio.sys.modules, "sounddevice", None)
+    monkeypatch.setitem(sys.modules, "sounddevice", None)
     with LiveSource([]) as source:
         heard = Listener(source)
         heard.catch_up(0.1)

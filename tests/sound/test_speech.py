@@ -1,5 +1,7 @@
 """The announcer's clips, from the real engine and from ones that fail."""
 
+import sys
+
 import numpy as np
 import psutil
 import pytest
@@ -86,7 +88,7 @@ def test_an_engine_that_fails_or_hangs_says_why_and_is_ended(
 def test_a_hung_engine_ends_with_a_game_that_was_killed(engine, tmp_path):
     engine(f"import time; open({str(tmp_path / 'hung')!r}, 'w'); time.sleep(600)")
     game = "from voice_oink.sound.speech import Speech; Speech(None).clip('Dog', 600)"
-    with psutil.Popen([speech_engine.sys.executable, "-c", game]) as process:
+    with psutil.Popen([sys.executable, "-c", game]) as process:
         wait_until((tmp_path / "hung").exists, "the engine to hang")
         (child,) = process.children()
         process.kill()

@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import faulthandler
 import io
 import os
 import signal
@@ -125,6 +126,7 @@ def _silence_libraries() -> None:
     theirs = sys.stderr.fileno()
     sys.stderr = os.fdopen(os.dup(theirs), "w", encoding=sys.stderr.encoding)
     os.dup2(os.open(os.devnull, os.O_WRONLY), theirs)
+    faulthandler.enable(sys.stderr)  # A library that crashes outright must not do so unseen.
 
 
 def _report_system_error(error: OSError) -> int:
