@@ -67,3 +67,24 @@ def test_ctrl_c_or_a_kill_ends_quietly(tmp_path, ending):
         oink.send_signal(ending)
         assert oink.communicate(timeout=30)[1] == b""
     assert oink.returncode == 130
+
+
+@pytest.mark.parametrize(
+    "moment",
+    [
+        "vosk.Model.__new__(vosk.Model); raise KeyboardInterrupt",
+        "type('Late', (), {'__del__': lambda _: signal.default_int_handler(2, None)})()",
+    ],
+    ids=["while the model loads", "in a destructor"],
+)
+def test_ctrl_c_inside_vosk_ends_quietly_too(moment):
+    program = (
+        "import signal, time, vosk\n"
+        "from voice_oink.ui import cli\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        f"def work(_):\n    {moment}\n    for _ in range(3000): time.sleep(0.01)\n"
+        "cli._dispatch = work\n"
+        "raise SystemExit(cli.main())"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "")

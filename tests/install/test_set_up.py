@@ -79,7 +79,7 @@ def test_with_no_microphone_the_demo_runs(
 ):
     handed = []
     if not plugged_in:  # This hides the machine's own sound cards too.
-        (sound_server.folder / "alsa.conf").write_text("pcm.null { type null }")
+        (sound_server.folder / "alsa.conf").write_text("pcm.gone { type hw card 31 }")
         monkeypatch.setenv("ALSA_CONFIG_PATH", str(sound_server.folder / "alsa.conf"))
         assert "No microphone" in run_oink("devices").stderr
     monkeypatch.setattr(play, "OINK", (sys.executable, "-m", "voice_oink"))

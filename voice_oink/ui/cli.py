@@ -2,12 +2,9 @@
 
 import argparse
 import errno
-import faulthandler
-import io
 import os
 import signal
 import sys
-import threading
 from collections.abc import Sequence
 from difflib import get_close_matches
 from importlib import import_module
@@ -15,6 +12,7 @@ from typing import NoReturn
 
 from voice_oink.errors import OinkError
 from voice_oink.ui.console import notice
+from voice_oink.ui.process import prepare_process
 
 COMMANDS = {
     "play": "play in the terminal",
@@ -44,8 +42,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    _prepare_process()
     try:
+        prepare_process()
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -94,39 +92,6 @@ def _overview() -> str:
         f"{rows}\n\n"
         "`oink COMMAND --help` says more, and `oink --version` prints the version."
     )
-
-
-def _prepare_process() -> None:
-    if sys.stderr and sys.stderr is sys.__stderr__ and not sys.flags.dev_mode:
-        _silence_libraries()
-    for name in ("stdout", "stderr"):
-        stream = getattr(sys, name)
-        if stream is None:  # Started with it closed, or from an icon with no console.
-            setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "w"), "utf-8"))
-        elif isinstance(stream, io.TextIOWrapper):
-            # Programs get UTF-8 whatever the locale; a terminal gets what it can show.
-            encoding = None if stream.isatty() else "utf-8"
-            stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
-    # Our matrices are tiny: a pool of BLAS threads would only spin and take memory.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if threading.current_thread() is threading.main_thread():
-        # A closed window or a polite kill cleans up just as Ctrl-C does.
-        for name in ("SIGTERM", "SIGHUP"):
-            number = getattr(signal, name, None)
-            if number and signal.getsignal(number) == signal.SIG_DFL:
-                signal.signal(number, signal.default_int_handler)
-
-
-def _silence_libraries() -> None:
-    """Keep standard error for Python alone. `PYTHONDEVMODE=1` leaves it as it is.
-
-    ALSA, PortAudio and Kaldi print their source lines there at each fault, over the table and
-    over our own clear message.
-    """
-    theirs = sys.stderr.fileno()
-    sys.stderr = os.fdopen(os.dup(theirs), "w", encoding=sys.stderr.encoding)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), theirs)
-    faulthandler.enable(sys.stderr)  # A library that crashes outright must not do so unseen.
 
 
 def _report_system_error(error: OSError) -> int:

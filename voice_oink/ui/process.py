@@ -1,0 +1,55 @@
+"""Making the process behave as a command should: its streams, its signals and its noise."""
+
+import _thread
+import faulthandler
+import io
+import os
+import signal
+import sys
+import threading
+
+
+def prepare_process() -> None:
+    if sys.stderr and sys.stderr is sys.__stderr__ and not sys.flags.dev_mode:
+        _silence_libraries()
+    for name in ("stdout", "stderr"):
+        _prepare_stream(name)
+    # Our matrices are tiny: a pool of BLAS threads would only spin and take memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if threading.current_thread() is threading.main_thread():
+        # A closed window or a polite kill cleans up just as Ctrl-C does.
+        for name in ("SIGTERM", "SIGHUP"):
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, signal.default_int_handler)
+
+
+def _prepare_stream(name: str) -> None:
+    stream = getattr(sys, name)
+    if stream is None:  # Started with it closed, or from an icon with no console.
+        setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "w"), "utf-8"))
+    elif isinstance(stream, io.TextIOWrapper):
+        # Programs get UTF-8 whatever the locale; a terminal gets what it can show.
+        encoding = None if stream.isatty() else "utf-8"
+        stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
+
+
+def _silence_libraries() -> None:
+    """Keep standard error for our own lines. `PYTHONDEVMODE=1` leaves it as it is.
+
+    ALSA, PortAudio and Kaldi print their source lines there at each fault, over the table and
+    over our own clear message.
+    """
+    theirs = sys.stderr.fileno()
+    sys.stderr = os.fdopen(os.dup(theirs), "w", encoding=sys.stderr.encoding)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), theirs)
+    faulthandler.enable(sys.stderr)  # A library that crashes outright must not do so unseen.
+    sys.unraisablehook = _on_error_in_destructor
+
+
+def _on_error_in_destructor(report: "sys.UnraisableHookArgs") -> None:
+    """Vosk's destructors can swallow a Ctrl-C, and they fail on an object that one left unmade."""
+    if report.exc_type is KeyboardInterrupt:
+        threading.Timer(0.01, _thread.interrupt_main).start()
+    elif getattr(report.object, "__module__", None) != "vosk":
+        sys.__unraisablehook__(report)
