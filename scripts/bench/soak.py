@@ -34,7 +34,7 @@ LEAK = 0.1
 
 MOST_APART_MS = 5.0
 MOST_GROWTH_MB = 5.0
-"""From the first row to the last. A leak of one sample in a thousand would be 3 MB."""
+"""From the first row to the last. The sound that passes through comes to 2,800 MB."""
 
 
 @dataclass

@@ -103,6 +103,20 @@ def test_a_small_loss_that_no_driver_flags_is_steered_out(card):
     assert np.ptp(clap_errors(machine)) < 2
 
 
+def test_a_stall_that_interrupts_the_catching_up_is_still_no_gap():
+    machine = running()
+    card, line = machine.cards[0], machine.mixer.lines[0]
+    card.stalled = True
+    machine.run(0.2)
+    card.stalled = False
+    line.chunks.append(next(card.callbacks(machine.timer)))
+    card.stalled = True
+    machine.run(1)
+    card.stalled = False
+    assert not troubles(machine.run(1))
+    assert np.abs(clap_errors(machine)).max() < 1
+
+
 def test_a_game_that_was_too_busy_to_read_loses_nothing():
     machine = running()
     machine.sound(3, clap(), [1, 1])

@@ -27,9 +27,8 @@ _WINDOW, _WINDOWS = 0.5, 4  # The least lateness is taken over two seconds.
 _MOST_STRETCH = 0.01  # Crystals differ by 0.01%, but virtual devices by up to 0.4%.
 _QUICKEST, _CALMEST = 4.0, 30.0  # Seconds to steer out an error. Calm suits the echo filter.
 _FAR_OUT = 0.002
-_WORTH_A_STEP = (
-    0.008  # A larger error is a small loss that no driver flagged, and is mended at once.
-)
+_WORTH_A_STEP = 0.008  # A larger error is a loss that no driver flagged: mend it at once.
+_LONGEST_PAUSE = 0.05  # A longer wait between chunks is another stall, and proves nothing.
 
 
 @dataclass(frozen=True)
@@ -50,18 +49,18 @@ class _Backlog:
     least_late: float = float("inf")
     settled: int = 0
     """How many chunks had come when their lateness last fell."""
+    steady_for: float = 0.0
+    """Seconds for which chunks have kept coming since then."""
 
     def add(self, chunk: Chunk, late: float) -> None:
+        if self.chunks:
+            self.steady_for += min(chunk.arrived - self.chunks[-1].arrived, _LONGEST_PAUSE)
         self.chunks.append(chunk)
         self.frames += len(chunk.frames)
         self.flagged |= chunk.after_loss
         if late < self.least_late - _STEADY:
-            self.settled = len(self.chunks)
+            self.settled, self.steady_for = len(self.chunks), 0.0
         self.least_late = min(self.least_late, late)
-
-    @property
-    def steady_for(self) -> float:
-        return self.chunks[-1].arrived - self.chunks[self.settled - 1].arrived
 
 
 class _Steering:
