@@ -7,29 +7,18 @@ import numpy as np
 from voice_oink.block import Samples
 from voice_oink.hearing.echo.clocks import Clocks
 from voice_oink.hearing.echo.curve import Curve
-from voice_oink.hearing.echo.frames import (
-    HOP,
-    REACH,
-    TAPS,
-    TINY,
-    WINDOW,
-    Powers,
-    Spectra,
-    blur,
-    power,
-    spectrum,
-)
+from voice_oink.hearing.echo.fit import Fit
+from voice_oink.hearing.echo.frames import HOP, REACH, TAPS, WINDOW, Powers, blur, power, spectrum
 from voice_oink.hearing.echo.learner import Learner
+from voice_oink.hearing.echo.match import Match
 from voice_oink.hearing.echo.played import Played
 from voice_oink.hearing.echo.predictor import Predictor
 from voice_oink.hearing.echo.residue import Residue
 from voice_oink.hearing.echo.tape import Tape
 
-_USUAL_REACH = 10  # Hops. An echo that hasn't come in 320 ms is probably not coming.
-_SETTLED = 24  # Hops after finding a path in which it is too rough to be called lost.
-_MATCH_MEMORY = 0.8
-_LOST = 0.3  # The echo is this much louder or softer than predicted, beyond what chance explains.
-_CURVE_FROM = 24  # Hops of tape.
+# In hops.
+_USUAL_REACH = 10  # An echo that hasn't come in 320 ms is probably not coming.
+_SETTLED = 24  # A newer path is too rough to be called lost, or to show the loudspeaker's curve.
 
 
 @dataclass(frozen=True)
@@ -40,9 +29,9 @@ class Cancelled:
     echo: Samples
     """What was subtracted."""
     residue: Powers | None
-    """The echo thought to be left, (microphones, 257), on the scale of |rfft(hann * x)|^2.
+    """The echo that may be left, (microphones, 257), on the scale of |rfft(hann * x)|^2.
 
-    None when nothing has been played lately.
+    It errs high. None when nothing has been played lately.
     """
 
 
@@ -52,12 +41,14 @@ class EchoFilter:
         self._tape = Tape(microphones)
         self._predictor = Predictor(microphones)
         self._clocks = Clocks(microphones)
+        self._match = Match(microphones)
         self._residue = Residue(microphones)
         self._learners = [Learner(microphone, self._tape) for microphone in range(microphones)]
         self._curve = Curve()
+        self._bent_next: Fit | None = None  # The fit from which the curve is to be measured.
         self._found = np.zeros(microphones, bool)
         self._changed = np.zeros(microphones, int)  # The hop at which each was last found or lost.
-        self._match = np.zeros((2, microphones))
+        self._peaks = np.zeros((microphones, 1), np.float32)
         self._now = self._last_heard = -HOP
 
     def cancel(self, heard: Samples, played: Samples) -> Cancelled:
@@ -68,9 +59,10 @@ class EchoFilter:
             return Cancelled(heard, np.zeros_like(heard), None)
         self._catch_up()
         self._predictor.play(self._curve.bend(played))
-        echo = self._predictor.echo(self._clocks.delays)
-        left = heard.T - echo
-        self._tape.add(played, heard.T, self._now, self._played.phrase, self._clocks.delays)
+        rows = np.ascontiguousarray(heard.T)
+        echo = self._clipped(self._predictor.echo(self._clocks.delays), rows)
+        left = rows - echo
+        self._tape.add(played, rows, self._now, self._played.phrase, self._clocks.delays)
         residue = self._watch(left, echo, played)
         self._learn()
         return Cancelled(left.T, echo.T, residue * np.float32(HOP))
@@ -87,6 +79,15 @@ class EchoFilter:
             self._played.forget()
             self._predictor.forget()
             self._residue.forget()
+            for learner, delay in zip(self._learners, self._clocks.delays, strict=True):
+                learner.expect(delay)
+
+    def _clipped(self, echo: Samples, heard: Samples) -> Samples:
+        """A microphone may be unable to pass its peak so far, and a lost one hears nothing."""
+        peaks = np.abs(heard).max(axis=1, keepdims=True)
+        self._peaks = np.maximum(self._peaks, peaks)
+        most = self._peaks * (peaks > 0)
+        return np.asarray(np.maximum(np.minimum(echo, most), -most), np.float32)
 
     def _watch(self, left: Samples, echo: Samples, played: Samples) -> Powers:
         """Learn what can be learnt from one hop, and return its residue."""
@@ -95,38 +96,42 @@ class EchoFilter:
         arriving, any_delay = self._played.add(played, self._clocks.delays)
         arriving[~self._found] = any_delay
         mistimed = self._clocks.mistimed(echo_power)
-        unexplained = blur(left_power) + mistimed + TINY
+        unexplained = blur(left_power) + mistimed + self._match.negligible(echo_power)
         self._clocks.correct(shared, echo_power, unexplained)
-        self._notice_loss(shared, echo_power, unexplained)
+        for microphone in self._match.lost(shared, echo_power, unexplained).nonzero()[0].tolist():
+            if self._is_settled(microphone):
+                self._lose(microphone)
         telling = self._found | (self._changed < self._tape.hops - _USUAL_REACH)
-        residue = self._residue.estimate(arriving, left_power, telling)
+        residue = self._residue.estimate(arriving, echo_power, left_power, telling)
         for microphone in self._residue.worsened().nonzero()[0].tolist():
             self._learners[microphone].doubt()
         return residue + mistimed
 
-    def _notice_loss(self, shared: Spectra, echo: Powers, unexplained: Powers) -> None:
-        """A shout is unrelated to the prediction, and what is left of a lost echo isn't."""
-        weights = 1 / (unexplained + echo)
-        self._match *= _MATCH_MEMORY
-        self._match += (weights * shared.real).sum(axis=1), (weights * echo).sum(axis=1)
-        off, bins = self._match
-        for microphone in (np.abs(off) > _LOST * bins + np.sqrt(bins) + 1).nonzero()[0].tolist():
-            if self._found[microphone] and self._tape.hops - self._changed[microphone] > _SETTLED:
-                self._learners[microphone].lose()
-                self._predictor.install(microphone, np.zeros(TAPS, np.float32))
-                self._change(microphone, found=False)
+    def _is_settled(self, microphone: int) -> bool:
+        found, changed = self._found[microphone], self._changed[microphone]
+        return bool(found and self._tape.hops - changed >= _SETTLED)
+
+    def _lose(self, microphone: int) -> None:
+        self._learners[microphone].lose()
+        self._predictor.install(microphone, np.zeros(TAPS, np.float32))
+        self._change(microphone, found=False)
 
     def _change(self, microphone: int, *, found: bool) -> None:
         self._found[microphone], self._changed[microphone] = found, self._tape.hops
-        self._match[:, microphone] = 0
+        self._match.start_again(microphone)
         self._residue.start_again(microphone, self._learners[microphone].path)
 
     def _learn(self) -> None:
+        """One piece of work at most, so that no hop takes long."""
+        if self._bent_next:
+            self._curve, self._bent_next = self._bent_next.curve(), None
+            return
         dues = [learner.due for learner in self._learners]
         if min(dues) > self._tape.hops:
             return
         microphone = dues.index(min(dues))
         learner = self._learners[microphone]
+        learner.follow(float(self._clocks.delays[microphone]))
         fit = learner.learn(self._curve)
         if fit is None or learner.delay is None:
             return
@@ -135,11 +140,8 @@ class EchoFilter:
         self._predictor.install(microphone, fit.path.taps)
         self._clocks.set(microphone, learner.delay, fit.path.drift)
         self._residue.fitted(microphone, fit.path)
-        if (
-            self._tape.hops - self._changed[microphone] >= _CURVE_FROM
-            and learner is self._clearest()
-        ):
-            self._curve = fit.curve()
+        if self._is_settled(microphone) and learner is self._clearest():
+            self._bent_next = fit
 
     def _clearest(self) -> Learner:
         """The one whose path is best known. There is one loudspeaker, and so one curve."""

@@ -36,6 +36,7 @@ _ABOVE_HUM = slice(3, None)
 _ROOM, _ROOM_DECAY = 0.3, 900  # A share of the echo's power, and the taps in which it falls by e.
 _DIRECT, _DIRECT_DECAY = 0.5, 8
 _SEEN = 0.7
+_STEADY = 30.0  # How firmly the volume is held where it was, in bins' worth of evidence.
 _STRAIGHT = 30.0  # How firmly the curve is held straight until there is evidence against.
 
 
@@ -44,7 +45,7 @@ def _nothing() -> Samples:
 
 
 @dataclass(frozen=True)
-class Path:
+class EchoPath:
     """How the game's voice reaches one microphone."""
 
     since: int = 0
@@ -58,7 +59,7 @@ class Path:
     doubt: Powers = field(default_factory=lambda: np.ones(BINS, np.float32))
     """The same for the error of the taps, at each frequency."""
 
-    def moved(self, since: int, gain: float = 1.0) -> "Path":
+    def moved(self, since: int, gain: float = 1.0) -> "EchoPath":
         taps = self.taps * np.float32(gain)
         return replace(self, since=since, taps=taps, former=taps)
 
@@ -66,14 +67,15 @@ class Path:
 class Fit:
     """A track cut into frames, with the heard ones moved back to when they were played."""
 
-    def __init__(self, track: Track, curve: Curve, path: Path) -> None:
+    def __init__(self, track: Track, curve: Curve, path: EchoPath) -> None:
         self.path = path
         self.timing = Timing(track, path.drift)
-        self._played, self._curve = track.played, curve
+        self._played, self._curve = track.played.copy(), curve
         bent = curve.bend(track.played)
         self._sound, self._loudness = Convolution(bent), power(analyse(bent))
         first, self._usable, fractions = self.timing.places(max(path.since, track.whole_since))
         heard = spectrum(sliding_window_view(track.heard, HOP)[first] * WINDOW)
+        self._usable &= heard.any(axis=1)  # Exact silence is lost audio.
         self._heard = heard * delayed(OMEGA, -fractions)
         self._echo = analyse(self._sound.through(path.taps))
 
@@ -100,7 +102,7 @@ class Fit:
         for _ in range(4):
             left = blur(power(self._heard - gain * self._echo) + floor) + TINY
             weighted = self._echo * (self._usable[:, None] / left)
-            gain = dot(weighted, self._heard) / (dot(weighted, self._echo) + TINY)
+            gain = (dot(weighted, self._heard) + _STEADY) / (dot(weighted, self._echo) + _STEADY)
         return gain
 
     def advantage(self, taps: Samples) -> float:

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from voice_oink.hearing.echo.curve import Curve
-from voice_oink.hearing.echo.fit import Fit, Path
-from voice_oink.hearing.echo.frames import LEAD
+from voice_oink.hearing.echo.fit import EchoPath, Fit
+from voice_oink.hearing.echo.frames import HOP, LEAD, TAPS
 from voice_oink.hearing.echo.search import find_delay
 from voice_oink.hearing.echo.solver import Convolution
 from voice_oink.hearing.echo.tape import Tape
@@ -16,14 +18,14 @@ _MATURE = 300  # and at this age it waits until it has more than as much again.
 _LATEST_FIT = 3000  # Some sixty announcements.
 _LATEST_SEARCH = 24
 _SEARCHED = 40
-_YOUNG = 12  # A delay that was found in less than this may be a whole pitch period out.
 _SHORT = 128  # A fit to more than this takes fewer steps, so as to stay within a hop's time.
 _TRAINED, _TESTED = 24, 8
 
 _NEVER = 2**62
 
 _STEPS = 4
-_SAME_DELAY = 8
+_EXPLAINED = 0.3  # A path explains a delay if its tap there is this much of its largest.
+_NEAR = 8
 _SAME_GAIN = 0.3
 _BETTER_DB = 1.5
 
@@ -31,11 +33,11 @@ _BETTER_DB = 1.5
 class Learner:
     def __init__(self, microphone: int, tape: Tape) -> None:
         self._microphone, self._tape = microphone, tape
-        self.path = Path()
+        self.path = EchoPath()
         self.delay: float | None = None
         """None while the echo isn't to be found, as with headphones."""
-        # Hops of the tape.
-        self._began = self._unsure_until = 0
+        # These four are hops of the tape.
+        self._began = self._found = 0
         self._next_turn, self._next_trial = _SOONEST, _NEVER
 
     @property
@@ -47,6 +49,16 @@ class Learner:
         """The echo is no longer where, or as loud as, the path says."""
         self.delay, self._next_turn = None, self._tape.hops
         self._began = self._tape.hops - _SOONEST
+
+    def expect(self, delay: float) -> None:
+        """The game speaks again. A speaker that was muted may be back, and as late as it was."""
+        if self.delay is None and self.path.taps.any():
+            self._next_turn = self._tape.hops + int(delay) // HOP + _SOONEST + 1
+
+    def follow(self, delay: float) -> None:
+        """Take over the delay as it has been followed since the last fit."""
+        if self.delay is not None:
+            self.delay = delay
 
     def doubt(self) -> None:
         """More is left than there used to be: the path has changed, or people are talking."""
@@ -60,10 +72,8 @@ class Learner:
             self._next_trial = _NEVER
         if self.delay is None:
             self._search(curve)
-        elif trial and not self._try_afresh(curve):
+        elif not self._was_wrong() and trial and not self._try_afresh(curve):
             return None
-        elif self._tape.hops < self._unsure_until:
-            self._find_new(self.path.since)
         wait = int(self._age * (_GROWTH + self._age / _MATURE))
         latest = _LATEST_SEARCH if self.delay is None else _LATEST_FIT
         self._next_turn = self._tape.hops + min(max(_SOONEST, wait), latest)
@@ -74,7 +84,7 @@ class Learner:
         return self._tape.hops - self._began
 
     def _search(self, curve: Curve) -> None:
-        since = self._tape.ago(min(self._age, _SEARCHED))
+        since = self._tape.lately(min(self._age, _SEARCHED))
         if not (self.path.taps.any() and self._find_again(since, curve)):
             self._find_new(since)
 
@@ -86,6 +96,7 @@ class Learner:
         if self.delay is None:
             return False
         track.delays[track.phrases == track.phrases[-1]] = self.delay
+        self._found = self._tape.hops
         fit = Fit(track, curve, replace(self.path, since=since))
         fit.retime()
         if abs((gain := fit.gain()) - 1) > _SAME_GAIN:
@@ -96,15 +107,29 @@ class Learner:
             self._next_trial = min(self._next_trial, self._tape.hops + _TRAINED)
         return True
 
-    def _find_new(self, since: int) -> None:
+    def _was_wrong(self) -> bool:
+        """A delay that was found in a chime or a vowel may be some whole periods out."""
+        hops = min(self._tape.hops - self._found + _SOONEST, _SEARCHED)
+        return self._find_new(self._tape.lately(hops))
+
+    def _find_new(self, since: int) -> bool:
+        """Start from nothing if the echo comes at a delay that the path doesn't explain."""
         track = self._tape.track(self._microphone, since)
         peak = find_delay(track.heard_since(since), track.played)
-        if peak is None or (self.delay is not None and abs(peak - LEAD - self.delay) < _SAME_DELAY):
-            return
+        if peak is None or self._explains(peak):
+            return False
         self.delay = track.delays[:] = peak - LEAD
-        # The speaker may have been silent in the phrase before, which would teach an empty path.
-        self.path = Path(max(since, int(track.phrases[-_YOUNG:][0])))
-        self._began, self._unsure_until = self._tape.hops - _SOONEST, self._tape.hops + _YOUNG
+        self.path = EchoPath(since)
+        self._began, self._found = self._tape.hops - _SOONEST, self._tape.hops
+        self._next_trial = _NEVER
+        return True
+
+    def _explains(self, peak: float) -> bool:
+        if self.delay is None:
+            return False
+        sizes = np.abs(self.path.taps)
+        near = np.abs(np.arange(TAPS) + self.delay - peak) < _NEAR
+        return bool((sizes[near] >= _EXPLAINED * sizes.max()).any())
 
     def _try_afresh(self, curve: Curve) -> bool:
         """Fit to the last second alone, and keep that if it predicts the last moments better."""

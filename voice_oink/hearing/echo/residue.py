@@ -1,24 +1,29 @@
-"""Estimates how much echo the subtraction has left behind."""
+"""Estimates how much echo the subtraction has left behind, erring on the high side."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from voice_oink.hearing.echo.fit import Path
+from voice_oink.hearing.echo.fit import EchoPath
 from voice_oink.hearing.echo.frames import BINS, TINY, Powers, blur
 
 _EDGES = np.array([0, 6, 12, 18, 26, 36, 48, 64, 84, 112, 150, 200])
 _WIDTHS = np.diff(_EDGES, append=BINS)
 _VOWELS = slice(1, 8)  # The bands from 190 to 2,600 Hz.
 
-_RINGS = 0.5  # What a room keeps of a sound from one hop to the next.
+_RINGS = 0.55  # What a room keeps of a sound from one hop to the next.
 _SPILL = 0.01  # The share of a sound that distortion may put at any frequency.
-_BEST = 1e-3  # No path is trusted to remove more than 30 dB.
+_BEST = 0.002  # No path is trusted to remove more than 27 dB.
 _UNHEARD = 100.0  # Until it has been heard, an echo may be 20 dB louder than what was played.
-# A shout can only add to what is left, so the estimate falls quickly and rises slowly. It then
-# sits near the lowest quarter of what it sees, which `_MEAN` makes up for.
-_FALL, _RISE, _MEAN = 0.4, 0.07, 2.0
 _NOISE_RISE = 1.03
-_WORSE = 1.2  # In nepers: 5 dB.
+
+# The factor and its steps are logarithms. A shout can only add to what is left, so the factor falls
+# quickly and rises slowly. It then sits near the low end of what it sees, and `_MARGIN` makes up.
+_FALL, _RISE, _MARGIN = 0.3, 0.05, 3.0
+# Words that the path was fitted to leave far less than new ones. Without this floor the first new
+# word opened the gate in most announcements.
+_LEAST = -0.7
+_NO_ECHO = -25.0
+_WORSE = 1.0
 _GETTING_USED = 0.01
 
 
@@ -28,7 +33,8 @@ class Residue:
     def __init__(self, microphones: int) -> None:
         self._ringing = np.zeros((microphones, BINS), np.float32)
         self._doubt = np.full((microphones, BINS), _UNHEARD, np.float32)
-        self._factor = np.zeros((microphones, len(_EDGES)), np.float32)  # Its logarithm.
+        self._factor = np.zeros((microphones, len(_EDGES)), np.float32)
+        self._least = np.full((microphones, 1), _NO_ECHO, np.float32)
         self._noise = np.ones((microphones, len(_EDGES)), np.float32)
         self._usual = np.zeros(microphones, np.float32)
 
@@ -36,27 +42,29 @@ class Residue:
         """Take it that nothing has been played for a long time."""
         self._ringing[:] = 0
 
-    def fitted(self, microphone: int, path: Path) -> None:
-        self._doubt[microphone] = path.doubt + _BEST * path.level
-
-    def start_again(self, microphone: int, path: Path) -> None:
-        self._doubt[microphone] = 2 * path.level
+    def start_again(self, microphone: int, path: EchoPath) -> None:
+        """Expect the whole of an echo as loud as this path's."""
+        self._doubt[microphone], self._least[microphone] = 2 * path.level, _NO_ECHO
         self._factor[microphone] = self._usual[microphone] = 0
 
-    def estimate(self, played: Powers, left: Powers, telling: NDArray[np.bool]) -> Powers:
+    def fitted(self, microphone: int, path: EchoPath) -> None:
+        self._doubt[microphone], self._least[microphone] = path.doubt + _BEST * path.level, _LEAST
+
+    def estimate(
+        self, played: Powers, echo: Powers, left: Powers, telling: NDArray[np.bool]
+    ) -> Powers:
         """The residue of this hop. Only where `telling` does `left` show how much to expect."""
         self._ringing *= _RINGS
         self._ringing += blur(played) + _SPILL / BINS * played.sum(axis=1, keepdims=True)
         residue = np.repeat(np.exp(self._factor), _WIDTHS, axis=1) * self._doubt * self._ringing
         heard = np.add.reduceat(left, _EDGES, axis=1) + TINY
         expected = np.add.reduceat(residue, _EDGES, axis=1)
-        self._noise = np.minimum(
-            self._noise * _NOISE_RISE, (np.minimum(self._noise, 4 * heard) + heard) / 2
-        )
+        nearer = (np.minimum(self._noise, 4 * heard) + heard) / 2
+        self._noise = np.minimum(self._noise * _NOISE_RISE, nearer)
         total = expected + self._noise
         step = np.minimum(_FALL * np.log(heard / total), _RISE) * expected / total
-        self._factor += step * telling[:, None]
-        return np.asarray(residue * _MEAN, np.float32)
+        self._factor = np.maximum(self._factor + step * telling[:, None], self._least)
+        return np.asarray(residue * _MARGIN + _BEST * echo, np.float32)
 
     def worsened(self) -> NDArray[np.bool]:
         """The microphones on which much more is left than before. Each rise is told once."""

@@ -37,7 +37,7 @@ class Tape:
         self._marks = np.zeros((2, _CAPACITY), np.int64)
         self._delays = np.zeros((microphones, _CAPACITY))
         self._length = 0
-        self._whole_since = 0
+        self._whole_since = self._unbroken_since = 0
         self.hops = 0
         """How many hops have ever been added: the clock by which learning is paced."""
 
@@ -48,11 +48,17 @@ class Tape:
             self._length -= _TRIM
             self._whole_since = int(self._marks[0, REACH // HOP])
         at = self._length
+        if time > self.ago(1) + HOP:
+            self._unbroken_since = time
         self._sound[-1, at], self._sound[:-1, at] = played, heard
         self._marks[:, at] = time, phrase
         self._delays[:, at] = delays
         self._length += 1
         self.hops += 1
+
+    def lately(self, hops: int) -> int:
+        """When the last so many hops began, or the last silence ended if that is later."""
+        return max(self.ago(hops), self._unbroken_since)
 
     def ago(self, hops: int) -> int:
         """When the last so many hops began."""

@@ -1,4 +1,4 @@
-"""When each frame of a track was heard: a delay for each phrase, and one drift for them all."""
+"""When each frame of a track was heard: a straight line of delay through each phrase."""
 
 from dataclasses import dataclass
 
@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from voice_oink.hearing.echo.frames import HOP, STEP, TINY, Times
 from voice_oink.hearing.echo.tape import Track
 
-_MOST_DRIFT = 500e-6  # More than this between two phrases is a jump.
-_WOBBLE = (
-    0.01  # The variance, in samples, that even a well-measured delay has from phrase to phrase.
-)
+_MOST_DRIFT = 1000e-6  # More than this between two phrases is a jump.
+_WOBBLE = 0.01  # The variance, in samples, of even a well-measured phrase's delay.
 _WITHIN = 0.1  # The path soaks up some of the drift within a phrase, so that counts for less.
+_TELLING = (
+    10e-6**-2
+)  # A drift that is known to within 10 ppm has its full say in how much they vary.
 
 
 @dataclass(frozen=True)
@@ -26,18 +27,20 @@ class Drift:
 class Timing:
     def __init__(self, track: Track, drift: Drift) -> None:
         self.drift = drift
+        """In the last phrase."""
         self._track = track
         self._starts = np.arange(2 * len(track.times) - 1) * STEP
-        self._times = track.times[self._starts // HOP] + self._starts % HOP
-        self._hop_phrases = np.unique(track.phrases, return_inverse=True)[1]
-        self._phrases = self._hop_phrases[self._starts // HOP]
-        last_hops = np.flatnonzero(np.diff(track.phrases, append=-1))
-        self._ends, self._end_delays = track.times[last_hops], track.delays[last_hops]
+        played = self._starts // HOP
+        self._times = track.times[played] + self._starts % HOP
+        middles = self._starts + STEP + track.delays[played].astype(np.int64)
+        self._hops = np.clip(middles // HOP, 0, len(track.times) - 1)  # In which each was heard.
+        self._phrases = np.unique(track.phrases, return_inverse=True)[1]
+        self._delays = track.delays.copy()
 
     @property
     def delays(self) -> Times:
         """The delay of each frame."""
-        return self._delays_at(self._phrases, self._times + STEP)
+        return self._delays[self._hops]
 
     def places(self, since: int) -> tuple[NDArray[np.int64], NDArray[np.bool], Times]:
         """Where on the track each frame was heard, whether it's all there, and the fraction."""
@@ -51,28 +54,42 @@ class Timing:
 
     def correct(self, late: Times, evidence: Times) -> None:
         """Take in how much later each frame was found to be, and one over the variance of that."""
+        phrases, count = self._phrases[self._hops], self._phrases[-1] + 1
 
         def total(values: Times) -> Times:
-            return np.asarray(np.bincount(self._phrases, values * evidence), np.float64)
+            return np.asarray(np.bincount(phrases, values * evidence, count), np.float64)
 
-        delays, times = self.delays + late, self._times + float(STEP)
-        known = total(np.ones_like(late))
+        delays, times = self.delays + late, self._track.times[self._hops].astype(np.float64)
+        known = total(np.ones_like(late)) + TINY
         middles, means = total(times) / known, total(delays) / known
-        apart, gaps = times - middles[self._phrases], np.diff(middles)
+        apart = times - middles[phrases]
         within = total(apart**2) + TINY
-        rates = np.r_[
-            0, total(apart * (delays - means[self._phrases])) / within, np.diff(means) / gaps
-        ]
+        own = total(apart * (delays - means[phrases])) / within
+        gaps = np.maximum(np.diff(middles), 1)
         between = gaps**2 / (1 / known[1:] + 1 / known[:-1] + _WOBBLE)
-        trust = np.r_[1 / Drift().doubt, within * _WITHIN, between] * (np.abs(rates) < _MOST_DRIFT)
-        self.drift = Drift(float((rates * trust).sum() / trust.sum()), float(1 / trust.sum()))
-        found = means + self.drift.rate * (self._ends - middles)
-        # A phrase that has barely begun says little, and keeps the delay that it had.
-        self._end_delays += (found - self._end_delays) * known / (known + 1)
+        rates, doubts = _rates(own, within * _WITHIN, np.diff(means) / gaps, between)
+        self.drift = Drift(float(rates[-1]), float(doubts[-1]))
+        of = self._phrases
+        lines = means[of] + rates[of] * (self._track.times - middles[of])
+        # A phrase that has barely begun says little, and keeps the delays that it had.
+        self._delays += (lines - self._delays) * (known / (known + 1))[of]
 
     def keep(self) -> None:
         """Write the delays back to the tape, for the next fit to start from."""
-        self._track.delays[:] = self._delays_at(self._hop_phrases, self._track.times)
+        self._track.delays[:] = self._delays
 
-    def _delays_at(self, phrases: NDArray[np.int64], times: NDArray[np.int64]) -> Times:
-        return self._end_delays[phrases] + self.drift.rate * (times - self._ends[phrases])
+
+def _rates(own: Times, own_trust: Times, steps: Times, step_trust: Times) -> tuple[Times, Times]:
+    """Each phrase's drift and its variance, from its own slope and the steps between phrases.
+
+    Crystals drift steadily, but a device that is steered onto another's clock doesn't. So a phrase
+    may differ from the rest by as much as they are seen to differ.
+    """
+    own_trust = own_trust * (np.abs(own) < _MOST_DRIFT)
+    rates = np.r_[0, own, steps]
+    trust = np.r_[1 / Drift().doubt, own_trust, step_trust * (np.abs(steps) < _MOST_DRIFT)]
+    mean = (rates * trust).sum() / trust.sum()
+    say = trust / (trust + _TELLING)
+    unsteady = max(0, (say * ((rates - mean) ** 2 - 1 / (trust + TINY))).sum() / say.sum())
+    usual = 1 / (unsteady + 1 / trust.sum())
+    return (mean * usual + own * own_trust) / (usual + own_trust), 1 / (usual + own_trust)

@@ -1,0 +1,36 @@
+"""Notices when the echo is no longer where, or as loud as, it is predicted to be."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from voice_oink.hearing.echo.frames import BINS, TINY, Powers, Spectra
+
+_MEMORY = 0.8
+_LOST = 0.3  # The echo is this much louder or softer than predicted, beyond what chance explains.
+_PEAK_MEMORY = 0.98
+_NEGLIGIBLE = 0.001  # Of the recent peak. Without noise, a faint wrong tail would look like a loss.
+
+
+class Match:
+    """A shout is unrelated to the prediction, and what is left of a lost echo isn't."""
+
+    def __init__(self, microphones: int) -> None:
+        self._sums = np.zeros((2, microphones))
+        self._peaks = np.zeros((microphones, 1), np.float32)
+
+    def start_again(self, microphone: int) -> None:
+        self._sums[:, microphone] = 0
+
+    def negligible(self, echo: Powers) -> Powers:
+        """Take in a hop's echo, and return the power below which a bin says nothing."""
+        level = echo.sum(axis=1, keepdims=True) / BINS
+        self._peaks = np.maximum(self._peaks * _PEAK_MEMORY, level)
+        return np.asarray(_NEGLIGIBLE * self._peaks + TINY, np.float32)
+
+    def lost(self, shared: Spectra, echo: Powers, unexplained: Powers) -> NDArray[np.bool]:
+        """`shared` is what was left, times the conjugate of the prediction."""
+        weights = 1 / (unexplained + echo)
+        self._sums *= _MEMORY
+        self._sums += (weights * shared.real).sum(axis=1), (weights * echo).sum(axis=1)
+        off, bins = self._sums
+        return np.asarray(np.abs(off) > _LOST * bins + np.sqrt(bins) + 1)
