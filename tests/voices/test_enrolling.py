@@ -84,6 +84,12 @@ def test_a_player_who_can_press_nothing_keeps_an_odd_take_by_making_it_again():
     assert [enrolment.offer(sound).kept for sound in sounds] == [True, True, False, True]
 
 
+def test_a_clipped_take_is_no_excuse_for_an_odd_one():
+    enrolment = Enrolment("Ann")
+    sounds = take("oink"), np.clip(take("oink") * 8, -1, 1), hum()
+    assert [enrolment.offer(sound).kept for sound in sounds] == [True, False, False]
+
+
 def test_a_stray_first_take_is_outvoted():
     enrolment = Enrolment("Ann")
     for sound in (take("sausage and chips"), *takes("oink")):
@@ -179,7 +185,11 @@ def caught(catcher, audio):
 
 def test_the_prompt_and_a_creak_are_no_takes_and_two_syllables_are_one(recogniser):
     audio, two = hiss(8), np.concatenate([hum(0.2), np.zeros(RATE // 5), hum(0.2, 120)])
-    for second, sound in ((1, words("say oink")), (3, hum() / 20), (5, two)):
+    for second, sound in (
+        (1, words("say oink the way you will in the game")),
+        (4, hum() / 20),
+        (6, two),
+    ):
         audio[second * RATE :][: len(sound)] += sound
     catcher = TakeCatcher(recogniser)
     catcher.wait_until(2.0)

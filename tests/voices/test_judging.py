@@ -87,8 +87,9 @@ def test_three_oinks_tell_who_made_another_call(hear, family):
     assert [said.voice for said in heard] == [name for name, _ in calls]
 
 
-def test_practising_a_call_first_does_not_take_it_from_the_others(hear, family):
-    practised = family[1].with_takes("meow", takes("meow", "rms")[:1])
+@pytest.mark.parametrize("count", [1, 3])
+def test_practising_a_call_first_does_not_take_it_from_the_others(hear, family, count):
+    practised = family[1].with_takes("meow", takes("meow", "rms")[:count])
     assert hear([practised, family[2]], again("meow", "awb"))[0].voice != "rms"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import lru_cache
 
 from voice_oink.block import Samples
 from voice_oink.errors import OinkError
@@ -16,6 +17,8 @@ from voice_oink.hearing.voices.takes import Flaw, is_clipped, trim
 from voice_oink.hearing.voices.voice import LABELS, ONE_SOUND, TAKES_NEEDED, OneSound, Voice
 from voice_oink.store.model import chosen_model, model_folder
 from voice_oink.store.voices import change_voice, load_voice
+
+_load_network = lru_cache(maxsize=1)(load_network)
 
 CURES = {
     Flaw.SILENT: "Try it louder or nearer, and see that the microphone is on.",
@@ -48,6 +51,7 @@ class Enrolment:
         }
         self._whole = {label for label in self._waiting if voice.knows(label)}
         self._held: Samples | None = None
+        self._held_for: Flaw | None = None
 
     @property
     def done(self) -> bool:
@@ -82,9 +86,9 @@ class Enrolment:
         if isinstance(take, Flaw):
             return Feedback(kept=False, text=_advice(take))
         flaw = flaws([*self._takes[self.label], take])[-1]
-        # Never twice running: a player who can't press "keep", or can't do better, still gets on.
-        if flaw and self._held is None:
-            self._held = take
+        # The same flaw twice running is let through, for a player who can't press "keep".
+        if flaw and (self._held is None or flaw is not self._held_for):
+            self._held, self._held_for = take, flaw
             return Feedback(kept=False, text=_advice(flaw), odd=True)
         disputed = flaw is Flaw.ODD and self.have == 1
         if disputed and self._held is not None and not odd_ones([self._held, take], _network()):
@@ -174,7 +178,7 @@ def label_named(text: str) -> str:
 
 def _network() -> Network | None:
     """The model's network if it is at hand. Advice on a take is not worth a download."""
-    return load_network(chosen_model() or model_folder())
+    return _load_network(chosen_model() or model_folder())
 
 
 def _letters(text: str) -> str:

@@ -52,7 +52,7 @@ class TakeCatcher:
         for heard in self._hearing.hear(Block(block.start, block.samples[:, :1])):
             if isinstance(heard, Began | Utterance):
                 self._sounding = isinstance(heard, Began)
-            if isinstance(heard, Utterance) and heard.onset >= self._from:
+            if isinstance(heard, Utterance):
                 self._note(heard)
         if self._sounding:
             return None
@@ -66,7 +66,10 @@ class TakeCatcher:
         return None
 
     def _note(self, sound: Utterance) -> None:
-        if self._span:
+        if sound.onset < self._from:
+            # A late prompt goes on, and a word begun over it would leave only its last syllable.
+            self._from = max(self._from, sound.end + LONGEST_PAUSE / RATE)
+        elif self._span:
             self._span = (self._span[0], sound.end)
         elif clearance(self._cut(sound.onset, sound.end), MARGIN) > _CLEAR:
             self._span = (sound.onset, sound.end)

@@ -27,7 +27,7 @@ class _Telling:
 
 
 _BY_THE_SAME_WORD = _Telling(per_octave=0.02, to_credit=0.03, to_punish=0.08)
-_BY_ANOTHER_WORD = _Telling(per_octave=0.15, to_credit=0.055, to_punish=0.15)
+_BY_ANOTHER_WORD = _Telling(per_octave=0.2, to_credit=0.055, to_punish=0.15)
 
 
 class Judge:
@@ -47,7 +47,7 @@ class Judge:
         matches = {player: match for player in self._players if (match := player.match(heard))}
         counted = [match for match in matches.values() if _counts(match, utterance)]
         best = min(counted, key=lambda match: match.gap, default=None)
-        caller, most = self._caller(heard, best.label if best else _word(utterance), bool(best))
+        caller, most = self._caller(heard, _word(utterance), best)
         if caller is None:
             return _with_match(utterance, best)
         if caller.voice.one_sound is OneSound.ANY:
@@ -57,7 +57,7 @@ class Judge:
         return replace(_at_most(said, most), voice=caller.voice.name)
 
     def _caller(
-        self, sound: Sketch, label: str | None, own: bool
+        self, sound: Sketch, word: str | None, best: Match | None
     ) -> tuple[Player | None, Certainty]:
         """Whose voice it is, and the most that may hang on that."""
         if len(self._players) == 1:
@@ -65,15 +65,15 @@ class Judge:
         known = [player for player in self._players if player.patterns]
         if len(known) < 2:
             return None, Certainty.POSSIBLE
-        shared = all(label in player.patterns for player in known)
-        telling = _BY_THE_SAME_WORD if shared else _BY_ANOTHER_WORD
-
-        def strangeness(player: Player) -> float:
-            # Whoever alone has said a usual word before would seem to say it every time.
-            fair = [other for other in player.patterns if shared or own or other != label]
-            return player.strangeness(sound, fair or player.patterns, telling.per_octave)
-
-        gaps = {player: strangeness(player) + 1e-6 for player in known}
+        common = [label for label in known[0].patterns if all(label in p.patterns for p in known)]
+        label = best.label if best else word
+        telling = _BY_THE_SAME_WORD if label in common else _BY_ANOTHER_WORD
+        # Anybody may say a usual word, but whoever alone has enrolled it would always be nearest.
+        fair = common if word and label == word and label not in common else []
+        gaps = {
+            player: player.strangeness(sound, fair or player.patterns, telling.per_octave) + 1e-6
+            for player in known
+        }
         first, second = sorted(gaps, key=gaps.__getitem__)[:2]
         lead = log(gaps[second] / gaps[first])
         most = Certainty.SURE if lead >= telling.to_punish else Certainty.LIKELY
