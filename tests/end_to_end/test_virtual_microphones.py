@@ -149,5 +149,5 @@ def test_an_unplugged_microphone_pauses_the_game_until_it_is_back(sound_server):
         sound_server.shout({1: later(words("oink"), 0.5)})
         status, errors = game.end()
     assert status == 0
-    assert "Ann's microphone is gone" in errors
+    assert "Ann's microphone is unplugged" in errors
     assert game.events()[-1]["winners"] == ["Ann"]

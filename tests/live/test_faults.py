@@ -70,6 +70,13 @@ def test_a_muted_microphone_is_named_once_and_stops_nobody(sit_down):
     assert not evening.all(Paused)
 
 
+def test_a_microphone_that_is_muted_from_the_start_is_mentioned_aloud(sit_down):
+    evening = sit_down(table={"asks": True})
+    befall(evening, Fault.SILENT, 1, 2)
+    evening.quiet()
+    assert evening.captions[-1] == "Ann and Bo's microphones are silent."
+
+
 def test_after_a_stall_no_card_has_flashed_past_and_onsets_are_right(sit_down):
     evening = sit_down(deck="cow 1, pig 7, cat 1, dog 1", pace=2)
     evening.card("cow 1")

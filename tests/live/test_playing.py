@@ -11,8 +11,10 @@ from voice_oink.errors import OinkError
 from voice_oink.game.events import BackIn, Mistake, Over, PhotoFinish, Reveal, Won
 from voice_oink.game.rules import Penalty, Speed
 from voice_oink.heard import Command
+from voice_oink.hearing.voices.voice import Voice
 from voice_oink.sound.chimes import Chime, chime
 from voice_oink.store.settings import Player
+from voice_oink.store.voices import save_voice
 from voice_oink.table import phrases
 from voice_oink.table.lineup import key_player
 from voice_oink.table.news import Caption, Levels, Overheard, Phase, View
@@ -125,6 +127,17 @@ def test_with_turns_one_microphone_goes_round_the_table(sit_down):
     assert [won.player for won in evening.all(Won)] == ["Ann", "Bo"]
     rounds = [caption for caption in evening.captions if "round" in caption]
     assert rounds == ["Ann, it's your round.", "Bo, it's your round."]
+
+
+def test_enrolled_voices_share_a_microphone(sit_down):
+    for name, voice in (("Ann", "slt"), ("Bo", "rms")):
+        takes = tuple(words("oink", voice, stretch) for stretch in (0.9, 1.1, 1.2))
+        save_voice(Voice(name, {"oink": takes}))
+    evening = sit_down(ANN, Player("Bo"), deck="pig 7, pig 7, pig 7, pig 7")
+    for name, voice in (("Bo", "rms"), ("Ann", "slt")):
+        evening.next(Reveal)
+        evening.shout(1, words("oink", voice), after=1.3)
+        assert evening.next(Won).player == name
 
 
 def test_two_unknown_voices_at_one_microphone_are_refused(sit_down):

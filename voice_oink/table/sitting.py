@@ -60,7 +60,7 @@ class Sitting:
             pace=self._host.settings.pace,
             commands={command: PHRASES[command][0] for command in self.commands},
             by_voice=self._host.by_voice,
-            faults=self.faults.standing,
+            faults=self.faults.shown(),
         )
 
     def obey(self, command: Command) -> None:
@@ -82,17 +82,20 @@ class Sitting:
             self.stage.correct(to)
 
     def trouble(self, trouble: Trouble) -> None:
-        self.faults.note(trouble)
+        if not self.faults.note(trouble):
+            return
         announcer = self._host.announcer
         if trouble.kind is Fault.LOST:
             if Command.PAUSE in self.commands:
                 self.obey(Command.PAUSE)
                 self._paused_by_fault = True
-            announcer.interrupt(self.faults.announce(trouble))
+            announcer.interrupt(self.faults.aloud(trouble.kind, trouble.inputs))
         elif trouble.kind is Fault.BACK:
             if self._paused_by_fault and not self.faults.any_lost:
                 self.obey(Command.RESUME)
-            announcer.say(self.faults.announce(trouble))
+            announcer.say(self.faults.aloud(trouble.kind, trouble.inputs))
+        elif trouble.kind is Fault.SILENT and self.stage.view().phase is not Phase.PLAYING:
+            announcer.say(self.faults.aloud(trouble.kind, trouble.inputs))
         elif trouble.kind is Fault.SLEPT and Command.PAUSE in self.commands:
             self.stage.obey(Command.PAUSE)
             if not self._plan.asks:
