@@ -84,6 +84,18 @@ def test_a_clap_shows_a_wireless_headsets_delay_but_not_where_a_wired_one_stands
     assert measured(checked(audio, size=size), "delay") == pytest.approx([0, 0, 0.18], abs=0.001)
 
 
+def test_one_microphone_that_clips_leaves_the_others_measured():
+    check = checked(table([(0, 0), (1, 0), (2, 0), CLAP], [3, -3, 40], late=[0, 0, 0.1]))
+    assert measured(check, "gain_db") == pytest.approx([3, -3, None], abs=2)
+    assert measured(check, "delay") == pytest.approx([0, 0, 0.1], abs=0.001)
+
+
+def test_clapping_twice_does_as_well_as_once():
+    once = table([CLAP], [0, 0], late=[0, 0.06])
+    check = checked(once + 0.8 * np.roll(once, RATE // 3, axis=0), inputs=(A, C))
+    assert measured(check, "delay") == pytest.approx([0, 0.06], abs=0.001)
+
+
 def test_a_shout_is_no_clap():
     assert measured(checked(table([(0, 0), (1, 0)], [0, 0])), "delay") == [None, None]
 

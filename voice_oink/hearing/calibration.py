@@ -30,9 +30,12 @@ _OWN_DB = 5.0  # A shout stands out this much more on its own microphone than on
 _AUDIBLE_DB = 0.0  # A leak that is weaker than the noise can't be measured.
 _KEPT = 60
 
-_MS = RATE // 1000
+_CRACK = RATE // 25
+_BRIGHT = 0.1  # The power of a sound's slope beside its own, which a tone has at 800 Hz.
 _CLAP_BEGINS = 0.3  # Of its peak.
-_CLAP_FALLS = 5.0  # A clap has lost 7 dB after 40 ms, when a word is at its loudest.
+_ATTACK = RATE // 500
+_CLAP_RISES = 30.0
+_CLAP_FALLS = 10.0  # A clap has lost 10 dB after 80 ms, when a word is at its loudest.
 
 Decibels = NDArray[np.float64]
 
@@ -78,8 +81,8 @@ class Calibration:
         self._frames.append(frame)
         if self._quiet is None:
             del self._frames[: -_LEAD_IN - 1]
-            if len(self._powers) < _PAUSE or (power > _LOUD * self._noise).any():
-                self._follow_noise()
+        if len(self._powers) < _PAUSE or (power > _LOUD * self._noise).any():
+            self._follow_noise()
         if (power > _LOUD * self._noise).any():
             self._quiet = 0
         elif self._quiet is not None:
@@ -95,16 +98,17 @@ class Calibration:
     def _measure(self, frames: Samples) -> None:
         samples, powers = np.concatenate(list(frames)), frames.var(axis=1)
         reached = powers.max(axis=0) > _LOUD * self._noise
-        onsets = [_clap_onset(column) for column in samples.T[reached]]
-        if onsets and None not in onsets:
-            times = np.full(len(reached), np.nan)
-            times[reached] = onsets
-            self._clapped(times / RATE)
+        clipped = (np.abs(samples) >= CLIPPED).sum(axis=0) >= _CLIPPED_SAMPLES
+        sizes = np.abs(samples - samples.mean(axis=0))
+        onsets = np.argmax(sizes >= _CLAP_BEGINS * sizes.max(axis=0), axis=0)
+        # Clipping flattens a clap, so those microphones say when it came but not what it was.
+        cracks = [_cracks(samples[:, at], onsets[at]) for at in np.flatnonzero(reached & ~clipped)]
+        if cracks and all(cracks):
+            self._clapped(np.where(reached, onsets / RATE, np.nan))
         elif (loud := int((powers > _LOUD * self._noise).sum(axis=0).max())) >= _SHORTEST_SHOUT:
             # Each microphone's own loudest frames, since their delays aren't known yet.
             level = np.sort(powers, axis=0)[-max(_SHORTEST_SHOUT, loud // 2) :].mean(axis=0)
             level = 10 * np.log10(np.maximum(level - 2 * self._noise, self._noise / 10))
-            clipped = (np.abs(samples) >= CLIPPED).sum(axis=0) >= _CLIPPED_SAMPLES
             self._shouted(Shout(level, level - 10 * np.log10(self._noise), clipped))
 
     def _clapped(self, times: NDArray[np.float64]) -> None:
@@ -124,14 +128,12 @@ class Calibration:
         self.gains_db = _known(_gains(self._shouts, owners))
 
 
-def _clap_onset(samples: Samples) -> int | None:
-    size = np.abs(samples - samples.mean())
-    onset = int(np.argmax(size >= _CLAP_BEGINS * size.max()))
-    crack, later = size[onset : onset + 15 * _MS], size[onset + 40 * _MS :]
-    spells = later[: len(later) // (40 * _MS) * 40 * _MS].reshape(-1, 40 * _MS)
-    if not len(spells) or np.mean(crack**2) < _CLAP_FALLS * np.mean(spells**2, axis=1).max():
-        return None
-    return onset
+def _cracks(sound: Samples, onset: int) -> bool:
+    """Whether a sound is as sudden, as bright and as quickly over as a clap."""
+    padded = np.pad(sound, 4 * _CRACK)[onset + 3 * _CRACK :]
+    before, crack, _, *after = padded[: 5 * _CRACK].reshape(5, _CRACK)
+    around = max(_CLAP_RISES * before[:-_ATTACK].var(), _CLAP_FALLS * np.var(after))
+    return bool(around < crack.var() < np.diff(crack).var() / _BRIGHT)
 
 
 def _owners(shouts: Sequence[Shout]) -> list[int | None]:
@@ -151,8 +153,8 @@ def _gains(shouts: Sequence[Shout], owners: Sequence[int | None]) -> Decibels:
     count = len(shouts[0].level)
     apart: dict[tuple[int, int], list[float]] = {}
     for shout, owner in zip(shouts, owners, strict=True):
-        if owner is not None and not shout.clipped.any():
-            for other in np.flatnonzero(shout.clarity > _AUDIBLE_DB).tolist():
+        if owner is not None and not shout.clipped[owner]:
+            for other in np.flatnonzero((shout.clarity > _AUDIBLE_DB) & ~shout.clipped).tolist():
                 apart.setdefault((owner, other), []).append(shout.level[owner] - shout.level[other])
     pairs = [pair for pair in combinations(range(count), 2) if {pair, pair[::-1]} <= set(apart)]
     linked = _largest_group(pairs)
