@@ -102,6 +102,13 @@ def test_after_a_sleep_the_game_waits_unless_it_is_to_ask_nothing(sit_down, asks
     assert evening.view.phase is phase
 
 
+def test_a_slow_deal_is_not_taken_for_a_sleep(sit_down):
+    evening = sit_down()
+    befall(evening, Fault.SLEPT, seconds=6)
+    assert not evening.all(Paused)
+    assert not evening.notices
+
+
 def test_without_a_speaker_the_game_goes_on_in_text_and_says_why(sit_down):
     evening = sit_down(deck="cow 1, cat 2")
     evening.card("cow 1")

@@ -1,5 +1,6 @@
 """The practice round."""
 
+import pytest
 from live.evening import ANN, BO
 from synthetic import hum, words
 
@@ -73,3 +74,15 @@ def test_three_oinks_are_enough_and_it_learns_the_other_calls(sit_down):
         else:
             evening.press("o")
     assert set(load_voice("Ann").takes) == set(CALLS.values())
+
+
+@pytest.mark.parametrize("alike", [True, False])
+def test_it_learns_an_enrolled_players_own_sound_if_they_make_it_alike_three_times(sit_down, alike):
+    save_voice(Voice("Ann", {"oink": tuple(words("oink", stretch=s) for s in (0.9, 1.0, 1.1))}))
+    evening = sit_down(ANN, key_player("Kit"), **OPTIONS)
+    assert lesson(evening) == ("Ann", "woof")
+    tries = [words("chien", stretch=stretch) for stretch in (1.0, 1.15, 1.3)]
+    for sound in tries if alike else (tries[0], words("shelf"), words("yellow")):
+        evening.say(sound)
+    assert evening.view.lesson.player == "Kit"
+    assert len(load_voice("Ann").takes.get("woof", ())) == (3 if alike else 0)

@@ -9,7 +9,6 @@ from voice_oink.store.settings import Player, Settings
 from voice_oink.store.settings_file import change_settings
 from voice_oink.table import phrases
 from voice_oink.table.announcer import Announcer
-from voice_oink.table.enrol import clashes
 from voice_oink.table.news import News, Notice, SeatView
 from voice_oink.table.rig import Rig
 from voice_oink.table.seating import fitted, has_one_sound, how_they_call, seated, voices_in_play
@@ -84,16 +83,13 @@ class Host:
             self.rig.source.speaker.hush()
 
     def greet(self) -> None:
-        """Remember who has sat down, and warn them of what could confuse the table."""
+        """Remember who has sat down, and tell anybody whose name won't be said."""
         self._remember_table()
         for name, spoken in self.script.names.items():
             if spoken != name:
                 self.tell(
                     Notice(f'The announcer calls {name} "{spoken}", so as not to make a call.')
                 )
-        for microphone in self.setup().microphones:
-            for warning in clashes(microphone.roster.voices) if microphone.roster else ():
-                self.tell(Notice(warning))
 
     def _remember_table(self) -> None:
         """Devices are kept by name, because their numbers change. A short deal is for once."""

@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
-from voice_oink.block import Block
 from voice_oink.game.events import Event
 from voice_oink.heard import Command
 from voice_oink.hearing.recogniser import Recogniser
@@ -118,10 +117,7 @@ class Table:
         while not self._inbox.empty():
             self._inbox.get()(loop)
         for item in arrived:
-            if isinstance(item, Block):
-                loop.take(item)
-            else:
-                loop.sitting.trouble(item)
+            loop.take(item)
         loop.tick()
         if loop.sitting.games != games:
             self.history = ()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from voice_oink.block import RATE, Block
 from voice_oink.heard import Heard, Progress, Utterance
+from voice_oink.sound.trouble import Fault, Trouble
 from voice_oink.table.controls import Controls
 from voice_oink.table.feedback import Meters, overheard
 from voice_oink.table.host import Host
@@ -35,8 +36,15 @@ class Loop:
         if pressed := self.controls.key(key, at):
             self._press(pressed)
 
-    def take(self, block: Block) -> None:
+    def take(self, arrived: Block | Trouble) -> None:
         stage = self._current()
+        if isinstance(arrived, Block):
+            self._hear(stage, arrived)
+        # Studying many voices for a new stage takes seconds, which the source takes for a sleep.
+        elif arrived.kind is not Fault.SLEPT or self._taken > self._origin:
+            self.sitting.trouble(arrived)
+
+    def _hear(self, stage: Practice | Match, block: Block) -> None:
         own = Block(block.start - self._origin, block.samples)
         self._taken = block.end
         if isinstance(stage, Match):

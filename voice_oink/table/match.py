@@ -47,6 +47,7 @@ class Match:
         self.tape = Tape(setup, folder, host.tell)
         self._host = host
         self._game = Game(setup.players, setup.rules, deck, seed)
+        self._state = self._game.view()
         self._seats = host.seats()
         self._started = False
         self._now = 0.0
@@ -57,12 +58,11 @@ class Match:
 
     @property
     def phase(self) -> Phase:
-        game = self._game.view()
-        if game.over:
+        if self._state.over:
             return Phase.OVER
         if not self._started:
             return Phase.READY
-        return Phase.PAUSED if game.paused else Phase.PLAYING
+        return Phase.PAUSED if self._state.paused else Phase.PLAYING
 
     @property
     def commands(self) -> tuple[Command, ...]:
@@ -75,7 +75,7 @@ class Match:
         return result.winners if result and any(result.scores.values()) else ()
 
     def view(self) -> View:
-        game = self._game.view()
+        game = self._state
         seats = tuple(
             replace(
                 seat,
@@ -125,7 +125,7 @@ class Match:
                 self._host.invite(Command.RESUME)
             case Command.RESUME:
                 self._pass_on(game.resume())
-                cards = self._host.script.cards(self.view())[:-1] if game.view().stack else []
+                cards = self._host.script.cards(self.view())[:-1] if self._state.stack else []
                 announcer.interrupt("Here we are again.", *cards)
             case Command.NEXT:
                 self._pass_on(game.next_card())
@@ -165,8 +165,10 @@ class Match:
         self._pass_on(self._game.start())
 
     def _pass_on(self, events: Sequence[Event]) -> None:
-        if events:
-            self.tape.note(events)
+        if not events:
+            return
+        self._state = self._game.view()
+        self.tape.note(events)
         for event in events:
             self._commentary.report(event)
             if isinstance(event, Paced):
@@ -175,7 +177,7 @@ class Match:
             self._say_whose_round()
 
     def _say_whose_round(self) -> None:
-        game, host = self._game.view(), self._host
+        game, host = self._state, self._host
         waiting = {seat.name for seat in game.seats if seat.waiting}
         shared = {host.rig.columns[name] for name in waiting}
         playing = [

@@ -1,13 +1,17 @@
 """The practice round, with no clock: it teaches the rules and shows that each player is heard."""
 
+from collections.abc import Sequence
+
+from voice_oink.block import Samples
 from voice_oink.errors import OinkError
 from voice_oink.game.events import SLAP, SWITCH
-from voice_oink.heard import Command, Reason, Utterance
+from voice_oink.heard import Certainty, Command, Reason, Utterance
+from voice_oink.hearing.voices.takes import Flaw, trim
 from voice_oink.sound.chimes import Chime
 from voice_oink.store.voices import load_voice
 from voice_oink.table import phrases
 from voice_oink.table.announcer import Line
-from voice_oink.table.enrol import learn
+from voice_oink.table.enrol import flaws, learn
 from voice_oink.table.host import Host
 from voice_oink.table.keyboard import Pressed
 from voice_oink.table.lessons import QUIET, QUIET_RULE, Exercise, exercises, is_learning
@@ -33,6 +37,7 @@ class Practice:
         self._step = 0
         self._tries = 0
         self._slapped = False
+        self._own_sounds: list[Samples] = []
         self._paused = False
         self._skipped = False
         self._quiet_since = host.rig.source.now()
@@ -92,8 +97,10 @@ class Practice:
         elif named and exercise.player.slap_key and not self._slapped:
             self._miss(exercise, "Slap your key first.")
         elif named:
-            self._learn(exercise, said)
+            self._learn(exercise, [self.ears.hearing.sound_of(said.number)])
             self._praise()
+        elif self._may_be_their_own(exercise, said):
+            self._own_sound(exercise, self.ears.hearing.sound_of(said.number))
         elif said.candidates or said.reason is Reason.NOT_UNDERSTOOD:
             self._miss(exercise, "I heard you, but not the call.")
 
@@ -153,15 +160,36 @@ class Practice:
     def _move_on(self) -> None:
         if self._exercise:
             self._step, self._tries, self._slapped = self._step + 1, 0, False
+            self._own_sounds = []
             self._teach()
 
-    def _learn(self, exercise: Exercise, said: Utterance) -> None:
+    def _may_be_their_own(self, exercise: Exercise, said: Utterance) -> bool:
+        """An enrolled player may make any sound for a call that the game hasn't learnt yet."""
+        name = exercise.player.name
+        if not is_learning(exercise.player, self._voices) or self._voices[name].knows(
+            exercise.call
+        ):
+            return False
+        doubtful = said.candidates and said.candidates[0].certainty is Certainty.POSSIBLE
+        return bool(doubtful) or said.reason is Reason.NOT_UNDERSTOOD
+
+    def _own_sound(self, exercise: Exercise, sound: Samples | None) -> None:
+        """It is kept only if they make it alike at every try, so a cough or a remark never is."""
+        self._own_sounds += [] if sound is None else [sound]
+        takes = [take for one in self._own_sounds if not isinstance(take := trim(one), Flaw)]
+        if len(takes) == TRIES and not any(flaws(takes)):
+            self._learn(exercise, self._own_sounds)
+            self._praise()
+        else:
+            self._miss(exercise, "That's new to me. Make it the same way, and I'll learn it.")
+
+    def _learn(self, exercise: Exercise, sounds: Sequence[Samples | None]) -> None:
         name = exercise.player.name
         if not is_learning(exercise.player, self._voices):
             return
         try:
-            sound = self.ears.hearing.sound_of(said.number)
-            if learn(name, exercise.call, sound) and (voice := load_voice(name)):
-                self._host.enrolled[name] = voice
+            for sound in sounds:
+                if learn(name, exercise.call, sound) and (voice := load_voice(name)):
+                    self._host.enrolled[name] = voice
         except OinkError as error:
             self._host.tell(Notice(f"{name}'s {exercise.call} can't be kept. {error}"))

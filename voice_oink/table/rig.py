@@ -19,6 +19,7 @@ from voice_oink.store.home import home
 from voice_oink.store.settings import Settings
 from voice_oink.store.voices import load_voice
 from voice_oink.table.calibrate import calibrated
+from voice_oink.table.enrol import clashes
 from voice_oink.table.seating import check_seats
 
 
@@ -76,5 +77,9 @@ def real_rig(
     devices = {name: one.device.name for name, one in picked.items()}
     with Speech(home() / "speech") as speech:
         loaded = recogniser()
+        for column in range(1, len(inputs) + 1):
+            sharing = [voice for name, voice in voices.items() if columns[name] == column]
+            for warning in clashes(sharing) if sharing else ():
+                notice(warning)
         with LiveSource(inputs, speaker=True) as source:
             yield Rig(source, speech, loaded, microphones, columns, voices, devices)

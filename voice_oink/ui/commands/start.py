@@ -12,7 +12,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.json or args.plain or args.setup or not has_desktop():
+    if args.json or args.plain or not has_desktop():
         return play.run(args)
     from voice_oink.ui.commands import table
 
