@@ -39,24 +39,24 @@ class Stage:
     def __init__(self) -> None:
         self.asked: list[Message] = []
         self.visited = threading.Event()
-        self._pages = Pages(self.asked.append, lambda _: self.visited.set())
-        self._loop = asyncio.new_event_loop()
+        self.pages = Pages(self.asked.append, lambda _: self.visited.set())
+        self.loop = asyncio.new_event_loop()
         self._stack = AsyncExitStack()
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread = threading.Thread(target=self.loop.run_forever, daemon=True)
         self._thread.start()
-        opening = self._stack.enter_async_context(serving(listen(0), self._pages))
-        self.url = asyncio.run_coroutine_threadsafe(opening, self._loop).result()
+        opening = self._stack.enter_async_context(serving(listen(0), self.pages))
+        self.url = asyncio.run_coroutine_threadsafe(opening, self.loop).result()
 
     def show(self, screen: Message, *news: Message) -> None:
-        self._loop.call_soon_threadsafe(self._pages.show, screen)
+        self.loop.call_soon_threadsafe(self.pages.show, screen)
         self.tell(*news)
 
     def tell(self, *news: Message) -> None:
         for one in news:
-            self._loop.call_soon_threadsafe(self._pages.tell, one)
+            self.loop.call_soon_threadsafe(self.pages.tell, one)
 
     def close(self) -> None:
-        asyncio.run_coroutine_threadsafe(self._stack.aclose(), self._loop).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
+        asyncio.run_coroutine_threadsafe(self._stack.aclose(), self.loop).result()
+        self.loop.call_soon_threadsafe(self.loop.stop)
         self._thread.join()
-        self._loop.close()
+        self.loop.close()

@@ -114,8 +114,14 @@ def test_from_set_up_through_a_whole_game_to_the_next_evening(
     page = visit(window, oink_table())
     expect(page.locator(".plate .name")).to_have_text(["Ann", "Bo"])
     expect(page.locator(".recording")).to_have_count(0)
-    sound_server.shout({2: words("start the game", "rms")})
-    expect(page.get_by_role("button", name="Pause the game")).to_be_visible()
+
+    def asked_to_start():
+        # Said again if need be: the table ignores these words while it is saying them itself.
+        sound_server.shout({2: words("start the game", "rms")})
+        page.wait_for_timeout(1000)
+        return page.get_by_role("button", name="Pause the game").is_visible()
+
+    wait_until(asked_to_start, "the game to start")
 
 
 def test_a_game_outlasts_its_pages_and_its_microphones(sound_server, oink_table, window):

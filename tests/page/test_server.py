@@ -1,6 +1,7 @@
 """The server's guards, tried on one that the test has started on this machine."""
 
 import asyncio
+import signal
 import socket
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -8,7 +9,11 @@ from urllib.parse import urlsplit
 import aiohttp
 import psutil
 import pytest
+from sound_server import wait_until
 
+from voice_oink.store.settings import Settings
+from voice_oink.table.lineup import family
+from voice_oink.ui.page import evening
 from voice_oink.ui.page.guards import LARGEST_MESSAGE
 
 
@@ -102,6 +107,29 @@ def test_the_real_table_listens_on_loopback_and_answers_nonsense_in_words(oink_t
         assert b"400" in raw.recv(100)
     assert talk(served.url, '{"action": "quit"}', until="closed")
     assert served.process.wait(30) == 0
+
+
+def test_ctrl_c_in_mid_game_ends_with_the_scores(oink_table):
+    served = oink_table("--bots", 2, "--no-practice", "--no-speech")
+    talk(served.url, until="table")
+    talk(served.url, '{"action": "command", "command": "start"}', until="event")
+    served.process.send_signal(signal.SIGINT)
+    assert served.process.wait(30) == 0
+    wait_until(lambda: served.events("over"), "the scores")
+
+
+def test_with_its_last_page_long_closed_the_evening_ends(model, monkeypatch):
+    monkeypatch.setattr(evening, "FORSAKEN", 0.2)
+    hosted, sent = evening.Evening(Settings(family()), None, None, print, print), []
+
+    async def visit_and_leave():
+        hosted.pages.join(sent.append)
+        hosted.pages.leave(sent.append)
+        await asyncio.wait_for(hosted.run(hosted.set_up), 30)
+        hosted.pages.join(sent.append)
+
+    asyncio.run(visit_and_leave())
+    assert sent[-1] == '{"kind": "closed"}'
 
 
 def test_a_busy_port_is_named(stage, run_oink):

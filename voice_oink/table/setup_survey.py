@@ -14,7 +14,7 @@ from voice_oink.store.settings_check import check
 from voice_oink.store.voices import load_voice
 from voice_oink.table.calibrate import ADVICE, State
 from voice_oink.table.enrol import clashes
-from voice_oink.table.seating import check_seats
+from voice_oink.table.seating import check_seats, voices_in_play
 from voice_oink.table.setup_draft import key_style
 from voice_oink.table.setup_view import InputView, SeatSetup, SetupView, Sharing, Way
 from voice_oink.wording import listed
@@ -84,9 +84,13 @@ class Survey:
         )
 
     def _seat(self, player: Player) -> SeatSetup:
-        voice = self.voices.get(player.name, Voice(player.name))
-        keys = tuple(key for key, _ in player.keys)
-        return SeatSetup(key_style=key_style(player), keys=keys, sounds=tuple(voice.takes))
+        voice = voices_in_play(self.settings, self.voices).get(player.name, Voice(player.name))
+        return SeatSetup(
+            key_style=key_style(player),
+            keys=tuple(key for key, _ in player.keys),
+            sounds=tuple(voice.takes),
+            one_sound=voice.one_sound if player.listened_to else player.one_sound,
+        )
 
     def _players_at(self, one: Input) -> list[Player]:
         return [p for p, own in zip(self.settings.players, self.picked, strict=True) if own == one]

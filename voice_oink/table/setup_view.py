@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from voice_oink.hearing.voices.voice import OneSound
 from voice_oink.store.settings import Settings
 
 
@@ -50,6 +51,8 @@ class SeatSetup:
     keys: tuple[str, ...] = ()
     sounds: tuple[str, ...] = ()
     """Those that they have enrolled."""
+    one_sound: OneSound = OneSound.OFF
+    """From their settings, or else from their voice."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 // The pictures: animals, cards and icons.
 
-import { h } from "./dom.js";
+import { build, h } from "./dom.js";
 
 const SEAT_ANIMALS = ["pig", "cat", "dog", "chick", "sheep", "cow"];
 
@@ -28,7 +28,7 @@ const ICONS = {
 };
 
 // Held for as long as the page is, so that no card ever waits for its picture.
-const preloaded = [...SEAT_ANIMALS, "donkey", "monkey", "back", "crown"].map((n) => picture(n));
+const preloaded = [...SEAT_ANIMALS, "donkey", "monkey", "back", "crown"].map((name) => build(picture(name)));
 export const picturesLoaded = Promise.allSettled(preloaded.map((image) => image.decode()));
 
 export function picture(name, alt = "") {

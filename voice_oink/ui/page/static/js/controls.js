@@ -43,7 +43,7 @@ export const cancel = (close, label = "Cancel") => button(label, close, { symbol
 export function dialog(key, title, closer, ...content) {
   const oncancel = (event) => {
     event.preventDefault();
-    closer.onclick();
+    closer.attributes.onclick();
   };
   return h("dialog.panel", { "data-key": key, "aria-labelledby": `${key}-title`, oncancel },
     h("div.heading", {}, h("h2", { id: `${key}-title` }, title), closer),

@@ -1,38 +1,50 @@
-// Builds elements and patches them into the page. A string only ever becomes text, never markup.
+// Describes elements, and patches the page to match. A string only ever becomes text, never markup.
 
-const HANDLERS = ["onclick", "onchange", "oncancel"];
 const SVG_TAGS = ["svg", "path"];
+const TEXT = "#text";
+const NOTHING = { attributes: {} };
+
+/** What each of our nodes was last made to look like. */
+const described = new WeakMap();
 
 /** `h("p.big.loud", { title }, "text", child)`. Whatever is false, null or undefined is left out. */
 export function h(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const element = SVG_TAGS.includes(tag)
-    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
-    : document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (HANDLERS.includes(name)) element[name] = value;
-    else if (isThere(value)) element.setAttribute(name, value === true ? "" : value);
-  }
-  if (classes.length) element.classList.add(...classes);
-  element.append(...children.flat(Infinity).filter(isThere));
-  return element;
+  const allClasses = [...classes, attributes.class].filter(Boolean).join(" ") || null;
+  return {
+    tag,
+    identity: `${selector} ${attributes["data-key"]}`,
+    attributes: { ...attributes, class: allClasses },
+    children: children.flat(Infinity).filter(isThere).map((child) =>
+      child.tag ? child : { tag: TEXT, identity: TEXT, text: String(child) }),
+  };
+}
+
+export function build(wanted) {
+  const { tag } = wanted;
+  let node;
+  if (tag === TEXT) node = document.createTextNode("");
+  else if (SVG_TAGS.includes(tag)) node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  else node = document.createElement(tag);
+  update(node, wanted);
+  return node;
 }
 
 /**
- * Makes `parent` hold what `wanted` holds, keeping the elements that are still there, and with
- * them the focus and running animations. An element whose `data-key` changes is a new element.
+ * Gives `parent` these children, keeping the elements that are still wanted, and with them the
+ * focus and running animations. An element whose `data-key` changes is a new element.
  */
-export function patch(parent, wanted) {
+export function patch(parent, children) {
   let next = parent.firstChild;
-  for (const fresh of [...wanted.childNodes]) {
+  for (const wanted of children) {
     let old = next;
-    while (old && identity(old) !== identity(fresh)) old = old.nextSibling;
+    while (old && described.get(old)?.identity !== wanted.identity) old = old.nextSibling;
     if (old) {
       removeFrom(next, old);
       next = old.nextSibling;
-      update(old, fresh);
+      update(old, wanted);
     } else {
-      parent.insertBefore(fresh, next);
+      parent.insertBefore(build(wanted), next);
     }
   }
   removeFrom(next, null);
@@ -40,10 +52,6 @@ export function patch(parent, wanted) {
 
 function isThere(value) {
   return value !== false && value !== null && value !== undefined;
-}
-
-function identity(node) {
-  return `${node.nodeName} ${node.classList?.[0]} ${node.dataset?.key}`;
 }
 
 function removeFrom(first, end) {
@@ -54,23 +62,27 @@ function removeFrom(first, end) {
   }
 }
 
-function update(old, fresh) {
-  if (old.nodeType === Node.TEXT_NODE) {
-    if (old.data !== fresh.data) old.data = fresh.data;
+function update(node, wanted) {
+  const before = described.get(node) ?? NOTHING;
+  described.set(node, wanted);
+  if (wanted.tag === TEXT) {
+    if (before.text !== wanted.text) node.data = wanted.text;
     return;
   }
-  const { value, checked } = fresh;
-  // A meter's style and a dialog's being open are set from outside.
-  for (const name of old.getAttributeNames()) {
-    if (!fresh.hasAttribute(name) && name !== "style" && name !== "open") old.removeAttribute(name);
+  for (const name in { ...before.attributes, ...wanted.attributes }) {
+    const value = wanted.attributes[name];
+    if (value === before.attributes[name]) continue;
+    if (name.startsWith("on")) node[name] = value;
+    else if (isThere(value)) node.setAttribute(name, value === true ? "" : value);
+    else node.removeAttribute(name);
   }
-  for (const attribute of fresh.attributes) {
-    if (old.getAttribute(attribute.name) !== attribute.value) {
-      old.setAttribute(attribute.name, attribute.value);
-    }
-  }
-  for (const name of HANDLERS) old[name] = fresh[name];
-  patch(old, fresh);
-  if (old.type === "checkbox") old.checked = checked;
-  else if (old.matches("select, input:not(:focus)") && old.value !== value) old.value = value;
+  patch(node, wanted.children);
+  showValue(node, wanted);
+}
+
+/** Once a person has touched a field, its attributes no longer decide what it shows. */
+function showValue(node, { tag, attributes, children }) {
+  if (tag === "select") node.selectedIndex = children.findIndex((option) => option.attributes.selected);
+  else if (attributes.type === "checkbox") node.checked = attributes.checked;
+  else if (tag === "input" && node !== document.activeElement) node.value = attributes.value;
 }

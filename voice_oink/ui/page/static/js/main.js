@@ -4,7 +4,7 @@ import { picturesLoaded } from "./art.js";
 import { signScreen } from "./boards.js";
 import { connect } from "./connection.js";
 import { showLevels } from "./controls.js";
-import { h, patch } from "./dom.js";
+import { build, h, patch } from "./dom.js";
 import { winnerDialog } from "./finish.js";
 import { listenToKeys } from "./keys.js";
 import { changes, dropNotices, moments, showFor, showNotice } from "./moments.js";
@@ -54,7 +54,7 @@ function handOver(cards, winners) {
 }
 
 function readOut(text) {
-  reader.append(h("p", {}, text));
+  reader.append(build(h("p", {}, text)));
   if (reader.childElementCount > 5) reader.firstChild.remove();
 }
 
@@ -80,7 +80,7 @@ function receive(message) {
 
 function draw() {
   const focused = document.activeElement;
-  patch(screen, h("div", {}, SCREENS[shown.kind](shown)));
+  patch(screen, h("div", {}, SCREENS[shown.kind](shown)).children);
   const unopened = screen.querySelector("dialog:not([open])");
   if (unopened) {
     if (focused.isConnected) opener = focused;

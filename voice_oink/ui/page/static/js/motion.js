@@ -1,12 +1,13 @@
 // Things that fly across the table. Each is over within five seconds, and none tells anything new.
 
 import { picture } from "./art.js";
-import { h } from "./dom.js";
+import { build, h } from "./dom.js";
 
 const air = document.getElementById("air");
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-function fly(element, frames, timing) {
+function fly(thing, frames, timing) {
+  const element = build(thing);
   air.append(element);
   element.animate(frames, { fill: "both", ...timing }).onfinish = () => element.remove();
 }

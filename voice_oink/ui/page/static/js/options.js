@@ -30,7 +30,7 @@ export function playerDialog(setup, place) {
     h("div.columns", {},
       group("Voice",
         choice("Microphone", seat.input, microphones, plugIn),
-        choice("I call with", player.one_sound, ONE_SOUND, set("one_sound")),
+        choice("I call with", seat.one_sound, ONE_SOUND, set("one_sound")),
         choice("A call may last", player.call_length, [[null, "The usual time"], ...inSeconds(1, 1.5, 2, 3, 4, 6, 10)], set("call_length")),
         tick("We are a team", player.team, set("team"))),
       group("Teach the game", teaching(seat, place)),

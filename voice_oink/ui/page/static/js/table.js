@@ -54,9 +54,11 @@ function centre(table) {
 
 function cards({ view, reveals }) {
   const [top, under] = [view.cards.at(-1), view.cards.at(-2)];
-  const place = (name, role) =>
-    name ? card(name, { class: role, "data-key": `${role} ${reveals} ${name}` }) : h("div.space");
-  return h("section.cards", { "aria-label": "The top two cards" }, place(under, "under"), place(top, "top"));
+  // The card that was on top keeps its key, so that it is only moved and not drawn again.
+  const place = (name, role, number) =>
+    name ? card(name, { class: role, "data-key": `${number} ${name}` }) : h("div.space");
+  return h("section.cards", { "aria-label": "The top two cards" },
+    place(under, "under", reveals - 1), place(top, "top", reveals));
 }
 
 function stake({ stack }) {
