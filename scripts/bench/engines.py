@@ -33,9 +33,13 @@ class Line:
     pitch: float = 1.0
     """For espeak-ng and flite. The other engines choose their own."""
 
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(repr(self).encode()).hexdigest()[:20]
+
 
 def spoken(line: Line) -> Samples:
-    path = CACHE / f"{hashlib.sha256(repr(line).encode()).hexdigest()[:20]}.flac"
+    path = CACHE / f"{line.key}.flac"
     if not path.exists():
         engine, name = line.voice.split(":")
         samples, rate = _ENGINES[engine](name, line)

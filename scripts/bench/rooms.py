@@ -76,7 +76,7 @@ def through(dry: Samples, response: Samples) -> Samples:
 
 
 def loudspeaker(played: Samples, ppm: float = 0.0, drive: float = 1.0) -> Samples:
-    """A small speaker that softly clips (a drive of 1 takes 2.4 dB off peaks), its clock `ppm` off."""
+    """A small speaker, its clock `ppm` off. A drive of 1 takes 2.4 dB off the peaks."""
     peak = float(np.abs(played).max()) or 1.0
     bent = np.tanh(played / peak * drive) * peak / drive
     thin = sosfilt(butter(2, 200, "highpass", fs=RATE, output="sos"), bent).astype(np.float32)

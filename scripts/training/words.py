@@ -4,9 +4,9 @@ import random
 from functools import cache
 
 import pocketsphinx
-
 from bench.engines import Line
 from bench.synthetic import call_lines, lines, voices
+
 from voice_oink.hearing.lexicon import Pronunciation, pronunciations, sphinx_folder
 from voice_oink.hearing.vocabulary import PHRASES, SPELLINGS
 

@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from voice_oink.hearing.lexicon import PHONES
+from voice_oink.hearing.matching import SOUNDS
 from voice_oink.hearing.mel import Matrix
 
 _KNOWN_NETWORK = "75370a0137f9daf8f469dedd7daa4513ae7a621f03240c6e512e2b50b656a7b6"
@@ -34,7 +34,7 @@ class Hidden:
     """The narrow middles of layers 5 to 12. Higher layers know less of the voice and the room."""
     summary: Matrix
     phones: Matrix
-    """The log chance that no new phone begins, and then that each of `PHONES` does."""
+    """The log chance that silence or each of `PHONES` begins, and then that each goes on."""
 
 
 @dataclass(frozen=True)
@@ -156,14 +156,15 @@ class _Arrays:
 
 
 def _phones_of_states(file: BinaryIO, states: int) -> Matrix:
-    """Row 0 marks the states that are silence or go on with a phone, and the rest begin one."""
+    """A row for each sound beginning and going on, which marks the network's states for it."""
     file.seek(0)
     head = file.read(1 << 17)
     at = head.index(b"<Tuples> ") + len(b"<Tuples> ")
     number = np.dtype([("size", "u1"), ("value", "<i4")])
     count = int(np.frombuffer(head, number, 1, at)["value"][0])
     tuples = np.frombuffer(head, number, 4 * count, at + number.itemsize)["value"].reshape(-1, 4)
-    spoken = tuples[tuples[:, 0] > _SILENT_PHONES]
+    sounds = np.maximum(0, 1 + (tuples[:, 0] - _SILENT_PHONES - 1) // 4)
     rows = np.zeros(states, int)
-    rows[spoken[:, 2]] = 1 + (spoken[:, 0] - _SILENT_PHONES - 1) // 4
-    return np.eye(len(PHONES) + 1, dtype=np.float32)[:, rows]
+    rows[tuples[:, 2]] = sounds
+    rows[tuples[:, 3]] = sounds + SOUNDS
+    return np.eye(2 * SOUNDS, dtype=np.float32)[:, rows]

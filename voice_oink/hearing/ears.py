@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from voice_oink.block import RATE, Block, Samples
 from voice_oink.heard import LONGEST_CALL, Began, Heard, Progress
@@ -44,19 +45,21 @@ class Hearing:
         *,
         speaker: bool = False,
     ) -> None:
+        # On matrices this small, more threads only spin, and would change the order of the sums.
+        threadpool_limits(1, "blas")
         count = len(microphones)
         namer = Namer(recogniser, vocabulary)
         longest = max((microphone.longest for microphone in microphones), default=LONGEST_CALL)
         self._finder = Finder([microphone.gain_db for microphone in microphones], longest)
+        self._delays = Delays([microphone.delay for microphone in microphones])
         judges = [m.roster and m.roster.learn(recogniser.network) for m in microphones]
         self._listeners = [
-            Listener(channel, self._finder, namer, microphone.longest, judges[channel])
-            for channel, microphone in enumerate(microphones)
+            Listener(at, self._finder, namer, judges[at], microphone.longest, self._delays.latest)
+            for at, microphone in enumerate(microphones)
         ]
         self._echo = EchoFilter(count) if speaker and count else None
         self._pending = np.zeros((0, count + speaker), np.float32)
         self._levelling = Levelling(count)
-        self._delays = Delays([microphone.delay for microphone in microphones])
         self._taken = 0
         self._sounds = 0
 
@@ -90,16 +93,17 @@ class Hearing:
         return Progress(self._taken / RATE, settled / RATE)
 
     def _step(self, chunk: Samples) -> list[Heard]:
-        microphones, residue = self._levelling.level(chunk[:, : len(self._listeners)]), None
+        microphones = self._levelling.level(chunk[:, : len(self._listeners)])
+        microphones, residue = self._delays.aligned(microphones), None
         if self._echo:
             cancelled = self._echo.cancel(microphones, chunk[:, -1])
             microphones, residue = cancelled.samples, cancelled.residue
         heard: list[Heard] = []
-        for channel in self._finder.add(self._delays.aligned(microphones), residue):
+        for channel in self._finder.add(microphones, residue):
             self._sounds += 1
-            onset = self._listeners[channel].begin(self._sounds, self._delays.latest)
+            onset = self._listeners[channel].begin(self._sounds)
             heard.append(Began(self._sounds, channel + 1, onset))
         for listener in self._listeners:
-            if listener.busy and (utterance := listener.listen(self._taken / RATE)):
+            if utterance := listener.listen(self._taken / RATE):
                 heard.append(utterance)
         return heard

@@ -1,7 +1,6 @@
 """Finds each player's own sounds among the room's noise, the others' leaks and the echo."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,23 +9,19 @@ from voice_oink.hearing.crosstalk import Crosstalk, held
 from voice_oink.hearing.floor import NOISE_PEAKS, WARM_UP, NoiseFloor
 from voice_oink.hearing.gate import Gate, Sound
 from voice_oink.hearing.history import History
-from voice_oink.hearing.isolation import Found, View, isolate
+from voice_oink.hearing.isolation import LEAD_IN, Found, View, isolate
 from voice_oink.hearing.spectra import (
     BINS,
     CHUNK,
     HOP,
     VOICE,
     Power,
-    Spectra,
     power_of,
-    samples_of,
     spectra_of,
 )
 
 LOOK_BACK = 10 * HOP
 """How long before its gate opened a sound may turn out to have begun (80 ms)."""
-LEAD_IN = 24 * HOP
-"""How much audio from before its onset goes with a sound (192 ms)."""
 _FRAMES = CHUNK // HOP
 _MOST_CONTRAST = np.float32(8.0)  # So that one whistling bin can't open the gate.
 _LEARN_AFTER = 16 * HOP
@@ -36,6 +31,7 @@ _GUESS_GAINS_EVERY = 64 * CHUNK
 class Finder:
     def __init__(self, gains_db: Sequence[float | None], longest: float) -> None:
         channels = len(gains_db)
+        self.longest = longest
         self._history = History(channels, longest + 1.5)
         self._floor = NoiseFloor(channels, max(4.1, longest + 1))
         self._crosstalk = Crosstalk(gains_db) if channels > 1 else None

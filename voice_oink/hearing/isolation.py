@@ -19,11 +19,14 @@ from voice_oink.hearing.spectra import (
     samples_of,
 )
 
-_NOISE_KEPT = 0.25  # Taking out more of the noise, or of a leak, takes the word's cues with it.
+LEAD_IN = 24 * HOP
+"""How much audio from before its onset goes with a sound (192 ms)."""
+_NOISE_KEPT = 0.5  # Taking out more of the noise, or of a leak, takes the word's cues with it.
 _LEAK_KEPT = 0.15
 _USUAL_LEAK = 0.4  # Of the most that a leak can be.
 _MEAN_SQUARE = 1 / 49152  # Of a waveform, for each unit of power summed over a frame's bins.
 _NOISE_LEFT = 0.1  # The peaks of what is left of steady noise, beside the noise itself.
+_BUSTLE_PEAKS = 3.0
 
 # Real calls under a rival's keep a share of 0.5 or more at -5 dB; leaks that open a gate lie
 # around 0.5 at -8 dB. A sound is a leak below the line between the two.
@@ -51,9 +54,8 @@ class Found:
     """One player's sound, with as little else in it as can be."""
 
     onset: int
-    start: int
-    """The number of the first sample of `cleaned`, some way before the onset."""
     cleaned: Samples
+    """From `LEAD_IN` before the onset."""
     clarity: float
     """Decibels above the noise and the clatter."""
     over_echo: float
@@ -80,20 +82,16 @@ def isolate(view: View, crosstalk: Crosstalk | None, earliest: int, bustle: floa
     own = np.maximum(above[:, channel] - leak, 0)
     kept = np.maximum(1 - noise / power, _NOISE_KEPT**2)
     kept *= np.maximum(1 - leak * _USUAL_LEAK / power, _LEAK_KEPT**2)
-    left = _NOISE_LEFT * noise[: loud.start + 1, VOICE].sum(axis=1).mean() + BUSTLE * bustle
+    left = _NOISE_LEFT * noise[: loud.start + 1, VOICE].sum(axis=1).mean() + _BUSTLE_PEAKS * bustle
     onset = onset_of(_audio(mine, own / power), earliest - view.start, left * _MEAN_SQUARE)
     level = own[loud, VOICE].sum(axis=1).mean()
     return Found(
         onset=view.start + onset,
-        start=view.start,
-        cleaned=_audio(mine, kept),
+        cleaned=_audio(mine, kept)[max(0, onset - LEAD_IN) :],
         clarity=_decibels(level, view.floor[channel, VOICE].sum()),
         over_echo=_decibels(level, view.residue[loud, channel, VOICE].sum(axis=1).mean()),
         over_rivals=over_rivals,
     )
-
-
-BUSTLE = 3.0
 
 
 def _is_leak(mine: Power, rival: Power, leak: Power, over_rival: float) -> bool:

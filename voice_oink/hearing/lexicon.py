@@ -2,12 +2,15 @@
 
 import importlib.util
 from collections.abc import Collection
+from itertools import chain, islice, product
 from pathlib import Path
 
 PHONES = """
     AA AE AH AO AW AY B CH D DH EH ER EY F G HH IH IY JH K L M N NG OW OY P R S SH T TH UH UW V W Y
     Z ZH
 """.split()  # noqa: SIM905
+
+_MOST_WAYS = 8
 
 Pronunciation = tuple[int, ...]
 """Positions in `PHONES`."""
@@ -44,4 +47,14 @@ def pronunciations(words: Collection[str]) -> dict[str, list[Pronunciation]]:
     return {
         word: [tuple(map(PHONES.index, phones.split())) for phones in ways]
         for word, ways in found.items()
+    }
+
+
+def ways_to_say(phrases: Collection[str]) -> dict[str, list[Pronunciation]]:
+    """The same for phrases of one word or more."""
+    words = pronunciations({word for phrase in phrases for word in phrase.split()})
+    return {
+        phrase: [tuple(chain(*parts)) for parts in islice(product(*ways), _MOST_WAYS)]
+        for phrase in phrases
+        if all(ways := [words.get(word, []) for word in phrase.split()])
     }

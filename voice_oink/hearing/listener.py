@@ -1,82 +1,140 @@
 """Follows the sounds of one microphone, and says what each was as soon as that is known."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from voice_oink.block import RATE, Samples
 from voice_oink.heard import Certainty, Reason, Utterance
+from voice_oink.hearing.context import Context
 from voice_oink.hearing.finder import LOOK_BACK, Finder
 from voice_oink.hearing.gate import Sound
-from voice_oink.hearing.naming import Namer
+from voice_oink.hearing.isolation import LEAD_IN, Found
+from voice_oink.hearing.naming import Name, Namer
 from voice_oink.hearing.voices.judge import Judge
 
-_PAUSE = RATE * 112 // 1000
-_SHORTEST = RATE // 10
-_LEAD_IN = RATE // 5
-_REPEAT = 0.45
+_PAUSE = round(0.112 * RATE)  # Longer than most stops within a word.
+_LONG_PAUSE = round(0.3 * RATE)  # For a sound that may go on: "hee ... haw".
+_FIRST_CHECK = round(0.9 * RATE)  # A sound that hasn't paused by now is talk, or a held call.
+_NEXT_CHECK = round(0.5 * RATE)
+_SHORTEST = round(0.08 * RATE)
+_OVER_ECHO_DB = 0.0  # The announcer alone stays under this, and calls over it reach 6 dB or more.
+_VOICE_DB = 8.0  # Less above the noise than this, and a sound without a name isn't remarked on.
 _KEPT = 8
+
+
+@dataclass
+class _Following:
+    number: int
+    sound: Sound
+    check_at: int = _FIRST_CHECK
+    awaited: int | None = None
+    """Where it paused, if it might have gone on."""
 
 
 class Listener:
     def __init__(
-        self, channel: int, finder: Finder, namer: Namer, longest: float, judge: Judge | None
+        self,
+        channel: int,
+        finder: Finder,
+        namer: Namer,
+        judge: Judge | None,
+        longest: float,
+        late: int,
     ) -> None:
+        """`late` is how many samples this microphone's audio lies behind the clock."""
         self._channel = channel
         self._finder = finder
         self._namer = namer
-        self._longest = round(longest * RATE)
         self._judge = judge
-        self._sound: Sound | None = None
-        self._number = 0
-        self._late = 0
-        self._last_call = ("", -1.0)
+        self._longest = round(longest * RATE)
+        self._late = late
+        self._context = Context()
+        self._following: _Following | None = None
         self.recent: dict[int, Samples] = {}
+        """The last few sounds, by number."""
 
     @property
     def busy(self) -> bool:
-        return self._sound is not None
+        return self._following is not None
 
-    def begin(self, number: int, late: int) -> float:
-        self._sound, self._number, self._late = (
-            self._finder.gates[self._channel].sound,
-            number,
-            late,
+    def begin(self, number: int) -> float:
+        """Follow the sound that has just opened the gate, and give the earliest it can start."""
+        sound = self._finder.gates[self._channel].sound
+        assert sound
+        self._following = _Following(number, sound)
+        return self._seconds(sound.opened - LOOK_BACK)
+
+    def listen(self, now: float) -> Utterance | None:
+        """What the sound was, if that is known by now."""
+        following = self._following
+        if not following or not (said := self._decide(following, now)):
+            return None
+        following.sound.settled, self._following = True, None
+        if said.reason not in (Reason.LEAK, Reason.ECHO):
+            self.recent[said.number] = self._plain(said)[0]
+            if len(self.recent) > _KEPT:
+                del self.recent[next(iter(self.recent))]
+        return self._context.after(said, following.sound)
+
+    def _decide(self, following: _Following, now: float) -> Utterance | None:
+        sound = following.sound
+        length, quiet = sound.last_loud - sound.first_loud, self._finder.gated - sound.last_loud
+        if length > self._longest:
+            return self._try(following, now, too_long=True)[0]
+        if quiet >= _LONG_PAUSE:
+            return self._try(following, now)[0]
+        if quiet >= _PAUSE and following.awaited != sound.last_loud:
+            said, unfinished = self._try(following, now)
+            following.awaited = sound.last_loud
+            return None if unfinished else said
+        # An enrolled sound can be anything, so only its end tells it from talk.
+        if length >= following.check_at and not self._judge:
+            following.check_at = length + _NEXT_CHECK
+            said, unfinished = self._try(following, now, ended=False)
+            sure = said.candidates and said.candidates[0].certainty is Certainty.SURE
+            if sure or said.reason in (Reason.LEAK, Reason.ECHO):
+                return said
+            if not unfinished and not said.command:
+                return replace(said, candidates=(), reason=Reason.TALK)
+        return None
+
+    def _try(
+        self, following: _Following, now: float, *, ended: bool = True, too_long: bool = False
+    ) -> tuple[Utterance, bool]:
+        """What the sound is if it stops here, and whether it may be worth waiting for more."""
+        sound = following.sound
+        onset, end = self._seconds(sound.first_loud), self._seconds(sound.last_loud)
+        said = Utterance(following.number, self._channel + 1, onset, end, now)
+        too_short = sound.last_loud - sound.first_loud < _SHORTEST
+        if too_short and not self._judge:
+            return replace(said, reason=Reason.TOO_SHORT), False
+        found = self._finder.look(self._channel, sound)
+        if not found:
+            return replace(said, reason=Reason.LEAK), False
+        said = replace(said, onset=min(end, self._seconds(found.onset)))
+        if found.over_echo < _OVER_ECHO_DB:
+            return replace(said, reason=Reason.ECHO), False
+        name, reason = Name(), Reason.TOO_LONG if too_long else Reason.TOO_SHORT
+        if not (too_long or too_short):
+            name = self._namer.name(found.cleaned, self._context.doubt(found, sound), ended=ended)
+            reason = self._unnamed(found, sound)
+        named = name.candidates or name.command
+        said = replace(
+            said, candidates=name.candidates, command=name.command, reason=None if named else reason
         )
-        assert self._sound
-        return self._seconds(self._sound.opened - LOOK_BACK)
+        judged = self._judge.judge(said, *self._plain(said)) if self._judge else said
+        unchanged = replace(judged, voice=None) == said
+        return self._context.tempered(judged, found, sound), name.unfinished and unchanged
+
+    def _unnamed(self, found: Found, sound: Sound) -> Reason:
+        if found.clarity < _VOICE_DB:
+            return Reason.NOISE
+        long = sound.last_loud - sound.first_loud > _FIRST_CHECK
+        return Reason.TALK if long or self._context.talking(found, sound) else Reason.NOT_UNDERSTOOD
+
+    def _plain(self, said: Utterance) -> tuple[Samples, int]:
+        """The sound with only the echo taken out, and how many of its samples precede the onset."""
+        onset = round(said.onset * RATE) + self._late
+        return self._finder.plain(self._channel, onset - LEAD_IN), LEAD_IN
 
     def _seconds(self, sample: int) -> float:
         return max(0, sample - self._late) / RATE
-
-    def listen(self, now: float) -> Utterance | None:
-        sound = self._sound
-        assert sound
-        too_long = sound.last_loud - sound.first_loud > self._longest
-        if self._finder.gated - sound.last_loud < _PAUSE and not too_long:
-            return None
-        sound.settled, self._sound = True, None
-        found = self._finder.look(self._channel, sound)
-        onset = found.onset if found else sound.opened
-        end = self._seconds(max(onset, sound.last_loud))
-        said = Utterance(self._number, self._channel + 1, self._seconds(onset), end, now)
-        if not found:
-            return replace(said, reason=Reason.LEAK)
-        first = max(0, onset - _LEAD_IN - found.start)
-        if too_long:
-            said = replace(said, reason=Reason.TOO_LONG)
-        elif sound.last_loud - onset < _SHORTEST:
-            said = replace(said, reason=Reason.TOO_SHORT)
-        else:
-            name = self._namer.name(found.cleaned[first:])
-            reason = None if name.candidates or name.command else Reason.NOT_UNDERSTOOD
-            said = replace(said, candidates=name.candidates, command=name.command, reason=reason)
-        self.recent[said.number] = self._finder.plain(self._channel, found.start + first)
-        if len(self.recent) > _KEPT:
-            del self.recent[next(iter(self.recent))]
-        if self._judge:
-            said = self._judge.judge(said, self._finder.plain(self._channel, found.start + first), onset - found.start - first)
-        if said.candidates and said.candidates[0].certainty >= Certainty.LIKELY:
-            call, ended = self._last_call
-            self._last_call = (said.candidates[0].call, said.end)
-            if call == said.candidates[0].call and said.onset - ended < _REPEAT and not said.voice:
-                return replace(said, candidates=(), reason=Reason.REPEAT)
-        return said

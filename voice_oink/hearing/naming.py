@@ -5,41 +5,76 @@ from dataclasses import dataclass
 import numpy as np
 
 from voice_oink.block import Samples
-from voice_oink.errors import OinkError
 from voice_oink.heard import Candidate, Certainty, Command
+from voice_oink.hearing.phonetic import prepared
 from voice_oink.hearing.recogniser import Recogniser
-from voice_oink.hearing.vocabulary import Vocabulary
+from voice_oink.hearing.vocabulary import SPELLINGS, Vocabulary
+from voice_oink.hearing.witnesses import WIDEST_MARGIN, Scores, Speller, Spelling, Spotter
 
-_DECOYS = "the a and i you he she it we they is was to do me my no go now how who what with move more new two people keep by but bad back pink think wolf boo look up down left right yes stop on off one three four five six seven eight nine zero dog cat cow pig sheep chick donkey wow"
+_BARS = {Certainty.SURE: 4.0, Certainty.LIKELY: 0.5, Certainty.POSSIBLE: -3.5}
+_COMMAND_BAR = 2.0
+_RIVAL_GAP = 2.0
+_NO_HURRY = -1.0
+_MAY_GO_ON = -7.0
+_SURE_SPELLING = 6.0
+
+# The weights of the second check's fit and margin, of Vosk's margin, and a constant.
+_TRAINED = (0.3, 1.0, 1.0, 0.0)
+_UNTRAINED = (0.1, 0.1, 1.0, 1.5)
+_VOSK_ALONE = (0.0, 0.0, 1.5, -1.0)
 
 
 @dataclass(frozen=True)
 class Name:
     candidates: tuple[Candidate, ...] = ()
     command: Command | None = None
+    unfinished: bool = False
+    """It is in doubt, and could be the first part of a call or a command."""
 
 
 class Namer:
     def __init__(self, recogniser: Recogniser, vocabulary: Vocabulary) -> None:
-        self._meanings: dict[str, str] = {}
-        self._commands = {p: c for c, ps in vocabulary.commands.items() for p in ps}
-        for call, spellings in vocabulary.calls.items():
-            known = [s for s in spellings if all(map(recogniser.knows, s.split()))]
-            if not known:
-                raise OinkError(f'The speech model doesn\'t know "{call}". Choose another word.')
-            for spelling in known:
-                for times in (1, 2, 3):
-                    self._meanings[" ".join([spelling] * times)] = call
-        wanted = [*self._meanings, *self._commands]
-        decoys = [w for w in _DECOYS.split() if w not in wanted and recogniser.knows(w)]
-        self._decode = recogniser.decoder(wanted, decoys)
+        self._calls = list(vocabulary.calls)
+        self._commands = list(vocabulary.commands)
+        meanings = [*self._calls, *self._commands]
+        phrases, count = vocabulary.phrases(recogniser.knows), len(meanings)
+        self._spotter = Spotter(recogniser, phrases, count)
+        self._speller = recogniser.network and Speller(recogniser.network, phrases, count)
+        self._unspelt = Spelling(np.zeros(count), np.zeros(count), 0.0)
+        self._weights = np.array([_TRAINED if m in SPELLINGS else _UNTRAINED for m in meanings])
+        self._weights[~self._speller.knows if self._speller else slice(None)] = _VOSK_ALONE
 
-    def name(self, sound: Samples) -> Name:
-        readings = self._decode(sound * (0.4 / (np.abs(sound).max() + 1e-9)))
-        if readings and readings[0].text in self._commands:
-            return Name(command=self._commands[readings[0].text])
-        calls = dict.fromkeys(self._meanings[r.text] for r in readings if r.text in self._meanings)
-        first = self._meanings.get(readings[0].text) if readings else None
-        return Name(
-            tuple(Candidate(c, Certainty.SURE if c == first else Certainty.POSSIBLE) for c in calls)
-        )
+    def name(self, sound: Samples, doubt: float, *, ended: bool = True) -> Name:
+        """`doubt` is the evidence against it being a call that comes from outside the sound."""
+        sound = prepared(sound, ended=ended)
+        spelling = self._speller.spell(sound) if self._speller else self._unspelt
+        fit, margin, spotted, constant = self._weights.T
+        spelt = fit * spelling.fits + margin * np.minimum(spelling.margins, _SURE_SPELLING)
+        evidence = spelt + constant - doubt
+        # Most talk ends here: not even the best that Vosk could say would make a call of it.
+        if (evidence + spotted * WIDEST_MARGIN > self._bars(ended)).any():
+            evidence += spotted * self._spotter.margins(sound)
+        else:
+            evidence -= spotted * WIDEST_MARGIN
+        best = int(np.argmax(evidence))
+        if best >= len(self._calls) and evidence[best] > _COMMAND_BAR:
+            return Name(command=self._commands[best - len(self._calls)])
+        candidates = self._candidates(evidence)
+        may_go_on = bool(candidates) or max(spelling.begun, spelling.fits.max()) > _MAY_GO_ON
+        return Name(candidates, None, may_go_on and not (ended and evidence[best] > _NO_HURRY))
+
+    def _bars(self, ended: bool) -> Scores:
+        """The least evidence that is of any use. A sound that goes on can only be a sure call."""
+        call = _BARS[Certainty.POSSIBLE if ended else Certainty.SURE]
+        command = _COMMAND_BAR if ended else np.inf
+        return np.array([call] * len(self._calls) + [command] * len(self._commands))
+
+    def _candidates(self, evidence: Scores) -> tuple[Candidate, ...]:
+        """Calls that are nearly as likely as each other may each win, and none is punished."""
+        least = max(_BARS[Certainty.POSSIBLE], evidence.max() - _RIVAL_GAP)
+        calls = evidence[: len(self._calls)]
+        order = [at for at in np.argsort(-calls) if calls[at] > least]
+        if len(order) != 1:
+            return tuple(Candidate(self._calls[at], Certainty.POSSIBLE) for at in order)
+        certainty = next(level for level, bar in _BARS.items() if calls[order[0]] > bar)
+        return (Candidate(self._calls[order[0]], certainty),)

@@ -1,6 +1,6 @@
 """The small interface behind which a speech recogniser names one sound."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -27,8 +27,8 @@ class Recogniser(Protocol):
 
     def knows(self, word: str) -> bool: ...
 
-    def decoder(self, wanted: Sequence[str], decoys: Sequence[str]) -> Decoder:
-        """A decoder that leans to the wanted phrases, and has the decoys for all else."""
+    def decoder(self, wanted: Mapping[str, int], decoys: Sequence[str]) -> Decoder:
+        """A decoder for these phrases, each as likely as so many of the decoy words."""
 
 
 def load_recogniser(model: Path | None) -> Recogniser:

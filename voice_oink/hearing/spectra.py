@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from voice_oink.block import Samples
 
 CHUNK = 512
-"""Samples taken in at each step (32 ms), and in each spectrum: enough to part a voice's harmonics."""
+"""Samples taken in at each step (32 ms), and in each spectrum: enough to part harmonics."""
 HOP = 128
 """Samples between spectra (8 ms)."""
 BINS = CHUNK // 2 + 1

@@ -1,6 +1,6 @@
 """PocketSphinx, whose model comes inside its package, for when Vosk's can't be had."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pocketsphinx
 
@@ -21,7 +21,7 @@ class SphinxRecogniser:
     def knows(self, word: str) -> bool:
         return self._decoder.lookup_word(word) is not None
 
-    def decoder(self, wanted: Sequence[str], decoys: Sequence[str]) -> Decoder:
+    def decoder(self, wanted: Mapping[str, int], decoys: Sequence[str]) -> Decoder:
         name = " | ".join(wanted)
         steps: list[tuple[int, int, float, str]] = []
         for phrase in [*wanted, *decoys]:

@@ -1,8 +1,9 @@
 """What hearing listens for, and the ways people say each thing."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from voice_oink.errors import OinkError
 from voice_oink.heard import Command
 
 SPELLINGS: Mapping[str, tuple[str, ...]] = {
@@ -34,12 +35,45 @@ PHRASES: Mapping[Command, tuple[str, ...]] = {
 }
 
 
+# How many everyday words a phrase weighs as. These spellings are rarer, and closer to ordinary
+# words: at full weight "left" and "right" become "ruff", and "eight" becomes "cheep".
+_USUAL, _RARE = 60, 6
+_RARE_SPELLINGS = ("ruff", "cheep", "ba", "miaow")
+_REPEAT_SHARES = (1, 1 / 8, 1 / 30, 1 / 60)  # "Oink oink oink" is one call.
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+    meaning: int
+    """Its position among the calls, followed by the commands."""
+    weight: int
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     """Each call's spellings and each command's phrases."""
 
     calls: Mapping[str, tuple[str, ...]]
     commands: Mapping[Command, tuple[str, ...]] = field(default_factory=dict)
+
+    def phrases(self, knows: Callable[[str], bool]) -> list[Phrase]:
+        """All that may be said, in the words that a recogniser knows."""
+        phrases = []
+        for meaning, (call, spellings) in enumerate(self.calls.items()):
+            known = [spelling for spelling in spellings if all(map(knows, spelling.split()))]
+            if not known:
+                raise OinkError(f'The speech model doesn\'t know "{call}". Choose another word.')
+            for spelling in known:
+                weight = _RARE if spelling in _RARE_SPELLINGS and spelling != call else _USUAL
+                for times, share in enumerate(_REPEAT_SHARES, 1):
+                    text = " ".join([spelling] * times)
+                    phrases.append(Phrase(text, meaning, round(weight * share)))
+        for meaning, ways in enumerate(self.commands.values(), len(self.calls)):
+            phrases += [
+                Phrase(way, meaning, _USUAL) for way in ways if all(map(knows, way.split()))
+            ]
+        return phrases
 
 
 def vocabulary(calls: Iterable[str] = SPELLINGS, *, commands: bool = False) -> Vocabulary:

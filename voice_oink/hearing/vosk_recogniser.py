@@ -5,7 +5,7 @@ import ctypes
 import json
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import vosk
@@ -16,7 +16,6 @@ from voice_oink.hearing.acoustic import load_network
 from voice_oink.hearing.recogniser import Decoder, Reading
 
 _C_LIBRARY = ctypes.CDLL("msvcrt" if sys.platform == "win32" else None)
-_WANTED_WEIGHT = 60  # Repeating a phrase in a grammar is the only way to weigh it.
 _ALTERNATIVES = 8
 # Under a decimal-comma locale Vosk writes 12,5 for 12.5, so its results are not always JSON.
 _READING = re.compile(r'"confidence"\s*:\s*(-?\d+)(?:[.,](\d+))?.*?"text"\s*:\s*"([^"]*)"', re.S)
@@ -39,9 +38,10 @@ class VoskRecogniser:
     def knows(self, word: str) -> bool:
         return bool(self._model.vosk_model_find_word(word) >= 0)
 
-    def decoder(self, wanted: Sequence[str], decoys: Sequence[str]) -> Decoder:
-        phrases = [*wanted] * _WANTED_WEIGHT + [*decoys, "[unk]"]
-        grammar = json.dumps(phrases, ensure_ascii=False)
+    def decoder(self, wanted: Mapping[str, int], decoys: Sequence[str]) -> Decoder:
+        # Repeating a phrase in a grammar is the only way to weigh it.
+        phrases = [phrase for phrase, weight in wanted.items() for _ in range(weight)]
+        grammar = json.dumps([*phrases, *decoys, "[unk]"], ensure_ascii=False)
 
         def decode(sound: Samples) -> list[Reading]:
             # Vosk dithers with C's rand(), and a replay must get the dither that the game got.

@@ -13,7 +13,7 @@ EVERY = RATE // 20
 RANGE_DB = 60.0
 CLIPPED = 0.99
 
-_NOBODYS = (Reason.LEAK, Reason.ECHO, Reason.REPEAT, Reason.TOO_SHORT)
+_NOBODYS = (Reason.LEAK, Reason.ECHO, Reason.REPEAT, Reason.TOO_SHORT, Reason.NOISE)
 
 
 class Meters:

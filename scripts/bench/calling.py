@@ -1,0 +1,138 @@
+"""The rows about one player calling: is the call heard, whose is it, when, and how soon."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from bench.cast import Said, as_a_child, in_some_manner
+from bench.corpus import STAND_INS
+from bench.report import Row, p95, share
+from bench.scenes import ACROSS_THE_TABLE, CLEAN, ROOM, Shout
+from bench.stage import SEVEN, Outcome, Stage, row, seeded
+from voice_oink.game.events import Mistake, Tie
+
+Outcomes = Mapping[str, list[Outcome]]
+PLACES = {"clean": CLEAN, "in a room": ROOM}
+
+
+def alone(said: Said, opens: float, microphones: int, rng: np.random.Generator) -> list[Shout]:
+    channel, onset = int(rng.integers(microphones)) + 1, opens + rng.uniform(0.65, 0.8)
+    return [Shout(channel, onset, said.clip, said.text, rng.uniform(-3, 3))]
+
+
+def joined(*parts: Outcomes) -> Outcomes:
+    return {system: [outcome for part in parts for outcome in part[system]] for system in parts[0]}
+
+
+def synthetic_calls(stage: Stage, where: str) -> Outcomes:
+    rng = seeded(where)
+    clips = [in_some_manner(said, rng) for said in stage.calls]
+    if where == "at a child's pitch":
+        return stage.play(where, [as_a_child(said, rng) for said in clips], alone, CLEAN)
+    if where == "at a child's pitch in a room":
+        return stage.play(where, [as_a_child(said, rng) for said in clips], alone, ROOM)
+    return stage.play(where, clips, alone, PLACES.get(where, ACROSS_THE_TABLE))
+
+
+def real_words(stage: Stage, where: str) -> Outcomes:
+    clips = [said for said in stage.words if said.text in STAND_INS]
+    return stage.play(f"words {where}", clips, alone, PLACES[where], calls=STAND_INS)
+
+
+def wins(outcomes: Sequence[Outcome]) -> str:
+    return share(outcome.win is not None for outcome in outcomes)
+
+
+def named(outcomes: Sequence[Outcome]) -> str:
+    return share(outcome.named is not None for outcome in outcomes)
+
+
+def due_calls(stage: Stage) -> Iterator[Row]:
+    parts = {where: synthetic_calls(stage, where) for where in [*PLACES, "at a child's pitch"]}
+    for where, outcomes in parts.items():
+        yield row(f"the due call wins, {where}", "97% or more", outcomes, wins)
+    for where in ("at a child's pitch in a room", "across the table"):
+        yield row(f"the due call wins, {where}", "", synthetic_calls(stage, where), wins)
+    every = joined(*parts.values())
+    yield row("the due call is punished", "0.5% or less", every, _punished)
+    yield row("a wrong call wins", "1% or less", every, _wrong_wins)
+    yield row("a wrong call is punished", "", every, _wrong_punished)
+    yield row("a silent player is credited or punished", "0.5% or less", every, _neighbour)
+    for where in PLACES:
+        yield row(f"`spot` names a synthetic call, {where}", "", parts[where], named)
+    for where, target in zip(PLACES, ("150 ms or less", "200 ms or less"), strict=True):
+        yield row(f"verdict after a call's end, p95, {where}", target, parts[where], _delay)
+
+
+def words(stage: Stage) -> Iterator[Row]:
+    parts = {where: real_words(stage, where) for where in PLACES}
+    for where, outcomes in parts.items():
+        yield row(f"`spot` names a real word, {where}", "93% or more", outcomes, named)
+    for where, outcomes in parts.items():
+        yield row(f"a real word wins when due, {where}", "97% or more", outcomes, wins)
+    yield row(
+        "a real word is punished when due", "0.5% or less", joined(*parts.values()), _punished
+    )
+    for where, target in zip(PLACES, ("150 ms or less", "200 ms or less"), strict=True):
+        yield row(f"verdict after a real word's end, p95, {where}", target, parts[where], _delay)
+    both = {where: joined(parts[where], synthetic_calls(stage, where)) for where in PLACES}
+    yield row("onset error, clean", "5 ms SD, no word by 5 ms", both["clean"], _spread)
+    yield row("onset within 20 ms, in a room", "85% or more", both["in a room"], _close)
+
+
+def _punished(outcomes: Sequence[Outcome]) -> str:
+    return share(
+        any(isinstance(v, Mistake) and v.player == str(o.trial.shout.channel) for v in o.when_due)
+        for o in outcomes
+    )
+
+
+def _when_wrong(outcomes: Sequence[Outcome], mistake: bool) -> str:
+    return share(
+        any(isinstance(verdict, Mistake) == mistake for verdict in outcome.verdicts[due])
+        for outcome in outcomes
+        for due in SEVEN
+        if due != outcome.trial.shout.call
+    )
+
+
+def _wrong_wins(outcomes: Sequence[Outcome]) -> str:
+    return _when_wrong(outcomes, mistake=False)
+
+
+def _wrong_punished(outcomes: Sequence[Outcome]) -> str:
+    return _when_wrong(outcomes, mistake=True)
+
+
+def _neighbour(outcomes: Sequence[Outcome]) -> str:
+    """Whichever call was due, a verdict names somebody who said nothing."""
+    return share(
+        any(
+            isinstance(verdict, Tie) or verdict.player != str(outcome.trial.shout.channel)
+            for verdicts in outcome.verdicts.values()
+            for verdict in verdicts
+        )
+        for outcome in outcomes
+        if outcome.trial.microphones > 1
+    )
+
+
+def _delay(outcomes: Sequence[Outcome]) -> str:
+    return p95([o.win.decided - o.trial.shout.end for o in outcomes if o.win])
+
+
+def _errors(outcomes: Sequence[Outcome]) -> list[tuple[str, float]]:
+    timed = ((outcome.named, outcome.trial.shout) for outcome in outcomes)
+    return [(spot.call, 1000 * (spot.onset - shout.onset)) for spot, shout in timed if spot]
+
+
+def _spread(outcomes: Sequence[Outcome]) -> str:
+    errors = _errors(outcomes)
+    every = np.array([error for _, error in errors])
+    means = [np.mean([e for w, e in errors if w == word]) for word in {w for w, _ in errors}]
+    favoured = np.abs(np.array(means) - every.mean()).max()
+    return f"{every.std():.1f} ms SD, {favoured:.1f} ms (n={len(every)})"
+
+
+def _close(outcomes: Sequence[Outcome]) -> str:
+    return share(abs(error) <= 20 for _, error in _errors(outcomes))

@@ -1,0 +1,152 @@
+"""The three systems that the benchmark runs on the same audio."""
+
+import json
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pocketsphinx
+import vosk
+
+from voice_oink.block import RATE, Block, Samples
+from voice_oink.heard import Began, Candidate, Certainty, Heard, Progress, Utterance
+from voice_oink.hearing.ears import Hearing, Microphone
+from voice_oink.hearing.recogniser import load_recogniser
+from voice_oink.hearing.vocabulary import SPELLINGS, vocabulary
+
+OURS, STOCK, SPHINX = "ours", "stock Vosk", "PocketSphinx"
+_BLOCK = 1600
+_KEYWORD_THRESHOLD = "1e-5"
+
+
+@dataclass(frozen=True)
+class Spotted:
+    channel: int
+    call: str
+    onset: float
+    decided: float
+    score: float
+    """Higher is surer, on each system's own scale."""
+
+
+@dataclass(frozen=True)
+class Result:
+    heard: list[Heard]
+    """For the referee."""
+    guesses: list[Spotted]
+    """Every call that the system could have reported, for the curve."""
+    spotted: list[Spotted]
+    """Those that it does report."""
+
+    def renamed(self, calls: Mapping[str, str]) -> list[Heard]:
+        """What was heard, with words that stand in for calls turned into those calls."""
+
+        def rename(said: Utterance) -> Utterance:
+            named = (replace(c, call=calls.get(c.call, c.call)) for c in said.candidates)
+            return replace(said, candidates=tuple(named))
+
+        return [rename(each) if isinstance(each, Utterance) else each for each in self.heard]
+
+
+System = Callable[[Samples, int, Sequence[str]], Result]
+"""Takes audio, how many of its channels are microphones, and the calls to listen for."""
+
+
+def ours(model: Path) -> System:
+    recogniser = load_recogniser(model)
+
+    def listen(audio: Samples, microphones: int, calls: Sequence[str]) -> Result:
+        words = vocabulary(calls, commands=set(calls) <= set(SPELLINGS))
+        speaker = audio.shape[1] > microphones
+        hearing = Hearing(recogniser, words, [Microphone()] * microphones, speaker=speaker)
+        blocks = (Block(at, audio[at : at + _BLOCK]) for at in range(0, len(audio), _BLOCK))
+        heard = [*(each for block in blocks for each in hearing.hear(block)), *hearing.finish()]
+        guesses = [
+            Spotted(u.channel, u.candidates[0].call, u.onset, u.decided, u.candidates[0].certainty)
+            for u in heard
+            if isinstance(u, Utterance) and u.candidates
+        ]
+        return Result(heard, guesses, [g for g in guesses if g.score >= Certainty.LIKELY])
+
+    return listen
+
+
+def stock_vosk(model: Path) -> System:
+    """A grammar of the calls and [unk], Vosk's own end of speech, and a recogniser a channel."""
+    vosk.SetLogLevel(-2)
+    loaded = vosk.Model(str(model))
+
+    def channel_calls(audio: Samples, channel: int, calls: Sequence[str]) -> Iterator[Spotted]:
+        grammar = [*(call.replace("-", " ") for call in calls), "[unk]"]
+        recogniser = vosk.KaldiRecognizer(loaded, RATE, json.dumps(grammar))
+        recogniser.SetWords(True)
+        first_words = {call.split("-")[0]: call for call in calls}
+        for now, data in _pieces(audio, channel):
+            if recogniser.AcceptWaveform(data) or now * RATE >= len(audio):
+                result = (
+                    recogniser.FinalResult() if now * RATE >= len(audio) else recogniser.Result()
+                )
+                for word in json.loads(result).get("result", []):
+                    if call := first_words.get(word["word"]):
+                        yield Spotted(channel, call, word["start"], now, word["conf"])
+
+    return _peer(channel_calls)
+
+
+def sphinx(_: Path) -> System:
+    """PocketSphinx's keyword search."""
+    decoder = pocketsphinx.Decoder(samprate=RATE, lm=None, loglevel="FATAL")
+    for word, phones in {"oink": "OY NG K", "baa(2)": "B AA", "hee-haw": "HH IY HH AO"}.items():
+        if not decoder.lookup_word(word):
+            decoder.add_word(word, phones)
+
+    def channel_calls(audio: Samples, channel: int, calls: Sequence[str]) -> Iterator[Spotted]:
+        with tempfile.TemporaryDirectory() as folder:
+            keywords = Path(folder) / "keywords"
+            words = (call.replace("baa", "baa(2)") for call in calls)
+            keywords.write_text("".join(f"{word} /{_KEYWORD_THRESHOLD}/\n" for word in words))
+            decoder.add_kws("calls", str(keywords))
+        decoder.activate_search("calls")
+        decoder.start_utt()
+        began = 0.0
+        for now, data in _pieces(audio, channel):
+            decoder.process_raw(data)
+            if decoder.hyp():
+                hit = max(decoder.seg(), key=lambda segment: segment.prob)
+                call = hit.word.strip().removesuffix("(2)")
+                yield Spotted(channel, call, began + hit.start_frame / 100, now, hit.prob)
+                decoder.end_utt()
+                decoder.start_utt()
+                began = now
+        decoder.end_utt()
+
+    return _peer(channel_calls)
+
+
+SYSTEMS = {OURS: ours, STOCK: stock_vosk, SPHINX: sphinx}
+
+
+def _pieces(audio: Samples, channel: int) -> Iterator[tuple[float, bytes]]:
+    for at in range(0, len(audio), _BLOCK):
+        piece = audio[at : at + _BLOCK, channel - 1]
+        yield (at + _BLOCK) / RATE, (piece * 32767).astype("<i2").tobytes()
+
+
+def _peer(channel_calls: Callable[[Samples, int, Sequence[str]], Iterator[Spotted]]) -> System:
+    """A peer's calls go to our referee, which is told of each at its onset and so waits for it."""
+
+    def listen(audio: Samples, microphones: int, calls: Sequence[str]) -> Result:
+        found = [s for c in range(1, microphones + 1) for s in channel_calls(audio, c, calls)]
+        ticks = (at / RATE for at in range(0, len(audio) + 2 * _BLOCK, _BLOCK))
+        timed: list[tuple[float, Heard]] = [(now + 1e-6, Progress(now, now)) for now in ticks]
+        for number, s in enumerate(found):
+            sure = (Candidate(s.call, Certainty.SURE),)
+            timed.append((s.onset - 1e-3, Began(number, s.channel, s.onset)))
+            timed.append(
+                (s.decided, Utterance(number, s.channel, s.onset, s.onset, s.decided, sure))
+            )
+        found.sort(key=lambda spotted: spotted.onset)
+        return Result([each for _, each in sorted(timed, key=lambda pair: pair[0])], found, found)
+
+    return listen

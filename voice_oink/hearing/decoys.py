@@ -1,0 +1,18 @@
+"""Words for the recogniser to hear instead, so that not every sound has to be a call."""
+
+_EVERYDAY = """
+    a and are but can did do for go good got have he her here hey how i in is it know like look me
+    more my no not now oh okay on one out right see she so that the there they think this time to
+    uh um up want was we well what when who why will with yeah yes you your
+"""
+_AT_THE_TABLE = """
+    two three four five six seven eight nine zero cow sheep dog cat chick donkey pig monkey card
+    turn wait stop down left off first mum dad please ha wow
+"""
+_NEAR_MISSES = """
+    point going ink pink drink like move moon mood new boo mom bad back bag bar by ball bye blah
+    wolf would roof with love wife mean meal near cheese keep deep people please pop peak
+    hello hear heal
+"""
+
+DECOYS = tuple(dict.fromkeys((_EVERYDAY + _AT_THE_TABLE + _NEAR_MISSES).split()))

@@ -1,0 +1,57 @@
+"""The second check: which speech sounds a sound holds, by a small network on top of Vosk's.
+
+Vosk's network was trained on adults reading sentences. This one, made by scripts/train_check.py,
+corrects it for single shouted words, small throats, rooms and what cleaning does to a sound.
+"""
+
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from voice_oink.block import Samples
+from voice_oink.hearing.acoustic import Network
+from voice_oink.hearing.matching import SOUNDS
+from voice_oink.hearing.mel import Matrix, cepstra
+
+WARPS = (1.0, 1.2)
+"""Each sound is heard twice: as an adult's, and as a child's."""
+DILATIONS = (1, 2, 4, 1)
+_LAYERS = (5, 7, 9, 11)
+_PEAK = 0.4  # The level at which Vosk hears best.
+_TAIL = 1600
+_HISS = np.random.RandomState(0).normal(0, 5e-4, 8192).astype(np.float32)
+
+
+def prepared(sound: Samples, *, ended: bool = True) -> Samples:
+    """At one level, and over a faint hiss, because the model never met digital silence."""
+    level = np.pad(sound * np.float32(_PEAK / (np.abs(sound).max() + 1e-12)), (0, _TAIL * ended))
+    return level + np.resize(_HISS, len(level))
+
+
+def features(network: Network, sound: Samples) -> Matrix:
+    """A row for each 30 ms of a prepared sound. Each warp's part ends with Vosk's own phones."""
+    hidden = network.hidden(cepstra(sound, WARPS))
+    parts = [*(hidden.bottlenecks[layer] for layer in _LAYERS), hidden.summary, hidden.phones]
+    return np.concatenate(parts, axis=2).reshape(len(hidden.phones), -1)
+
+
+def phones_in(network: Network, sound: Samples) -> Matrix:
+    """For each 30 ms of a prepared sound, the scores that a `Matcher` takes."""
+    weights, rows = _weights(), features(network, sound)
+    values = np.maximum(rows @ weights["in"].T + weights["in.bias"], 0)
+    for layer, apart in enumerate(DILATIONS):
+        padded = np.pad(values, ((apart, apart), (0, 0)))
+        around = np.concatenate([padded[: -2 * apart], values, padded[2 * apart :]], axis=1)
+        values = values + np.maximum(around @ weights[f"{layer}"].T + weights[f"{layer}.bias"], 0)
+    out = values @ weights["out"].T + weights["out.bias"]
+    adult, child = rows.reshape(len(rows), len(WARPS), -1)[:, :, -2 * SOUNDS :].transpose(1, 0, 2)
+    childlike = (1 + np.tanh(out[:, -1:])) / 2
+    scores: Matrix = out[:, :-1] + (adult + (child - adult) * childlike) * weights["trust"]
+    return scores
+
+
+@cache
+def _weights() -> dict[str, Matrix]:
+    with (files(__package__) / "phonetic.npz").open("rb") as file, np.load(file) as stored:
+        return {name: stored[name].astype(np.float32) for name in stored.files}

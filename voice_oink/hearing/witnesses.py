@@ -1,0 +1,83 @@
+"""The two witnesses to what a sound said: the recogniser, and the second check.
+
+Each gives a score in natural-log units for every meaning: the calls, and then the commands.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from voice_oink.block import Samples
+from voice_oink.hearing.acoustic import Network
+from voice_oink.hearing.decoys import DECOYS
+from voice_oink.hearing.lexicon import ways_to_say
+from voice_oink.hearing.matching import Matcher
+from voice_oink.hearing.mel import Matrix
+from voice_oink.hearing.phonetic import phones_in
+from voice_oink.hearing.recogniser import Recogniser
+from voice_oink.hearing.vocabulary import Phrase
+
+WIDEST_MARGIN = 4.0
+"""Vosk drops readings that are further behind than about this."""
+
+Scores = NDArray[np.float64]
+
+
+class Spotter:
+    """Lets the recogniser choose among the phrases and everyday words."""
+
+    def __init__(self, recogniser: Recogniser, phrases: Sequence[Phrase], meanings: int) -> None:
+        self._meanings = meanings
+        self._phrases = {phrase.text: phrase.meaning for phrase in phrases}
+        decoys = [word for word in DECOYS if word not in self._phrases and recogniser.knows(word)]
+        self._decode = recogniser.decoder({p.text: p.weight for p in phrases if p.weight}, decoys)
+
+    def margins(self, sound: Samples) -> Scores:
+        """How far each meaning is ahead of the best other reading."""
+        scores: dict[int | None, float] = {}
+        for reading in self._decode(sound):
+            scores.setdefault(self._phrases.get(reading.text), reading.score)
+        margins = np.full(self._meanings, -np.inf)
+        for meaning, score in scores.items():
+            if meaning is not None:
+                rivals = (rival for other, rival in scores.items() if other != meaning)
+                margins[meaning] = score - max(rivals, default=-np.inf)
+        return np.clip(margins, -WIDEST_MARGIN, WIDEST_MARGIN)
+
+
+@dataclass(frozen=True)
+class Spelling:
+    fits: Scores
+    """The log chance of each meaning, against every other run of speech sounds."""
+    margins: Scores
+    """How far each is ahead of the other meanings and the everyday words."""
+    begun: float
+    """The log chance that the sound is only the first part of some phrase."""
+
+
+class Speller:
+    """Asks the second check how well a sound spells each phrase."""
+
+    def __init__(self, network: Network, phrases: Sequence[Phrase], meanings: int) -> None:
+        self._network = network
+        self._meanings = meanings
+        ways = ways_to_say({*DECOYS, *(phrase.text for phrase in phrases)})
+        wanted = sorted({(p.meaning, way) for p in phrases for way in ways.get(p.text, ())})
+        decoys = {way for word in DECOYS for way in ways[word]} - {way for _, way in wanted}
+        self._owners = np.array([meaning for meaning, _ in wanted], int)
+        self._matcher = Matcher([*(way for _, way in wanted), *sorted(decoys)])
+        self.knows = np.isin(np.arange(meanings), self._owners)
+        """Which meanings it has a pronunciation for."""
+
+    def spell(self, sound: Samples) -> Spelling:
+        return self.match(phones_in(self._network, sound))
+
+    def match(self, phones: Matrix) -> Spelling:
+        whole, begun = self._matcher.chances(phones)
+        wanted = len(self._owners)
+        fits = np.log(np.bincount(self._owners, np.exp(whole[:wanted]), self._meanings) + 1e-300)
+        second, first = np.sort([*fits, whole[wanted:].max()])[-2:]
+        margins = fits - np.where(fits == first, second, first)
+        return Spelling(fits, margins, float(begun[:wanted].max(initial=-np.inf)))
