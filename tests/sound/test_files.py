@@ -105,6 +105,11 @@ def test_a_codecs_delay_moves_no_onset(tmp_path, name, codec, rate, options):
     assert_clean(read(encode(tmp_path / name, codec, rate, **options)))
 
 
+def test_a_tag_that_is_not_utf_8_does_no_harm(tmp_path):
+    path = encode(tmp_path / "a.m4a", "aac", 44_100)
+    assert_clean(read(patch(path, path.read_bytes().rindex(b"Lavf"), b"Zo\xeb ")))
+
+
 @pytest.mark.parametrize("kind", ["wav", "flac"])
 def test_a_recording_comes_back_exactly_whatever_it_is_named(tmp_path, kind):
     assert (read(save(tmp_path / f"a.{kind}").rename(tmp_path / "a.mp3")) == CLEAN).all()

@@ -4,7 +4,7 @@ import errno
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
-from typing import IO
+from typing import IO, Any
 
 import av
 from av.audio.frame import AudioFrame
@@ -15,6 +15,11 @@ from voice_oink.sound.decoded import BrokenOff, Decoded, Frames, NotAudio, at_fu
 
 # No playlists: those would have FFmpeg open other files, or the network.
 _CONTAINERS = "aac,aiff,amr,asf,au,caf,flac,matroska,mov,mp3,ogg,w64,wav"
+
+# Before version 19, which has no such option, PyAV refuses a file whose tags are not UTF-8.
+_ANY_TAGS: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 
 _UNSTATED_DELAY = {"mp3": 1105, "aac": 1024}
 """Frames of silence that the usual encoders put first, for bare streams that don't state theirs."""
@@ -37,7 +42,7 @@ class _Source:
 def decode_ffmpeg(file: IO[bytes], closing: ExitStack) -> Decoded:
     try:
         options = {"format_whitelist": _CONTAINERS}
-        container = av.open(_Source(file), "r", container_options=options, metadata_errors="ignore")
+        container = av.open(_Source(file), "r", container_options=options, **_ANY_TAGS)
         closing.enter_context(container)
         stream = container.streams.audio[0]
         frames = _frames(container, stream)
