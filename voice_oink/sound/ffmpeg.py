@@ -21,8 +21,9 @@ _ANY_TAGS: dict[str, Any] = (
     {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 )
 
-_UNSTATED_DELAY = {"mp3": 1105, "aac": 1024}
-"""Frames of silence that the usual encoders put first, for bare streams that don't state theirs."""
+_USUAL_DELAY = {"mp3": 1105, "aac": 1024}
+"""Frames of silence that the usual encoders put first. FFmpeg skips only what a file states: bare
+streams state none, and some MP3 writers too little."""
 
 
 class _Source:
@@ -49,7 +50,8 @@ def decode_ffmpeg(file: IO[bytes], closing: ExitStack) -> Decoded:
         first = next(frames)
     except (av.FFmpegError, OSError, IndexError, StopIteration, BrokenOff) as error:
         raise NotAudio from error
-    delay = 0 if stream.start_time else _UNSTATED_DELAY.get(container.format.name, 0)
+    skipped = round((first.time or 0) * first.sample_rate)
+    delay = max(0, _USUAL_DELAY.get(container.format.name, 0) - skipped)
     pieces = _without_first(delay, map(_samples, chain([first], frames)))
     return Decoded(first.sample_rate, first.layout.nb_channels, pieces)
 
