@@ -36,6 +36,8 @@ class Cancelled:
 
 
 class EchoFilter:
+    """Cleans the microphones of one table. The same hops always give the same answers."""
+
     def __init__(self, microphones: int) -> None:
         self._played = Played()
         self._tape = Tape(microphones)

@@ -13,7 +13,7 @@ _LEARNING, _MOST_SURPRISE = 0.3, 10
 _USUAL_MISS, _JUMP = 0.3, 40  # Samples. A miss between these is a drift that has changed.
 _BETWEEN_PHRASES = 2 * RATE
 _UNRELATED = 0.3  # Neighbouring bins say much the same, so each counts for this much.
-_BEST_MATCH = 1e-3
+_BEST_MATCH = 1e-3  # No bin is trusted to be cleaner than this, however little is left in it.
 
 
 class Clocks:

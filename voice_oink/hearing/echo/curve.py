@@ -33,5 +33,5 @@ class Curve:
     def level_with(self, other: "Curve", played: Samples) -> "Curve":
         """The same shape, as loud as `other`, so that the paths fitted with that still hold."""
         bent = self.bend(played)
-        gain = dot(bent, other.bend(played)) / (dot(bent, bent) + TINY)
+        gain = (dot(bent, other.bend(played)) + TINY) / (dot(bent, bent) + TINY)
         return Curve(self.peak, tuple(amount * gain for amount in self.amounts))

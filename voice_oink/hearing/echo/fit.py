@@ -35,7 +35,7 @@ _MEAN_FLOOR = 0.02
 _ABOVE_HUM = slice(3, None)
 _ROOM, _ROOM_DECAY = 0.3, 900  # A share of the echo's power, and the taps in which it falls by e.
 _DIRECT, _DIRECT_DECAY = 0.5, 8
-_SEEN = 0.7
+_SEEN = 0.7  # Where taps have been found, more is expected: rooms differ from the usual one.
 _STEADY = 30.0  # How firmly the volume is held where it was, in bins' worth of evidence.
 _STRAIGHT = 30.0  # How firmly the curve is held straight until there is evidence against.
 
@@ -118,8 +118,9 @@ class Fit:
         echoes = [analyse(Convolution(t.bend(self._played)).through(self.path.taps)) for t in terms]
         weighted = [echo * weights for echo in echoes]
         normal = np.array([[dot(one, other) for other in echoes] for one in weighted])
-        normal += np.diag([TINY] + [_STRAIGHT] * (len(terms) - 1))
-        amounts = np.linalg.solve(normal, [dot(one, self._heard) for one in weighted])
+        pull = _STRAIGHT * np.eye(len(terms))
+        shared = np.array([dot(one, self._heard) for one in weighted])
+        amounts = np.linalg.lstsq(normal + pull, shared + pull[0])[0]
         return Curve(terms[0].peak, tuple(amounts.tolist())).level_with(self._curve, self._played)
 
     def _weights(self) -> Powers:

@@ -16,18 +16,17 @@ _SOONEST = 4
 _GROWTH = 0.2  # A young path is fitted again when it has this much more to go on,
 _MATURE = 300  # and at this age it waits until it has more than as much again.
 _LATEST_FIT = 3000  # Some sixty announcements.
-_LATEST_SEARCH = 24
+_LATEST_SEARCH = 24  # Twice an announcement, in case the headphones come off.
 _SEARCHED = 40
-_SHORT = 128  # A fit to more than this takes fewer steps, so as to stay within a hop's time.
+_SHORT = 128  # A fit to more than this takes fewer steps, so as to take about a hop's time at most.
 _TRAINED, _TESTED = 24, 8
 
 _NEVER = 2**62
 
-_STEPS = 4
-_EXPLAINED = 0.3  # A path explains a delay if its tap there is this much of its largest.
-_NEAR = 8
-_SAME_GAIN = 0.3
-_BETTER_DB = 1.5
+_STEPS = 4  # Of the solver. Three times as many remove 1 dB more, at twice the cost.
+_NEAR, _EXPLAINED = 8, 0.3  # A path explains a delay if a tap that near is this much of its peak.
+_SAME_GAIN = 0.3  # A larger change of volume makes the tape so far useless.
+_BETTER_DB = 1.5  # After a microphone had moved, a fresh fit won by 3 to 6 dB.
 
 
 class Learner:

@@ -22,8 +22,8 @@ _FALL, _RISE, _MARGIN = 0.3, 0.05, 3.0
 # Words that the path was fitted to leave far less than new ones. Without this floor the first new
 # word opened the gate in most announcements.
 _LEAST = -0.7
-_NO_ECHO = -25.0
-_WORSE = 1.0
+_NO_ECHO = -25.0  # The floor while no echo has been found.
+_WORSE = 1.0  # 4 dB above what is usual, which creeps up by `_GETTING_USED` each hop.
 _GETTING_USED = 0.01
 
 
