@@ -34,7 +34,8 @@ def commands(names):
 
 def table_screens(names):
     first, last = names[0], names[-1]
-    settings = Settings(tuple(Player(name) for name in names))
+    keyed = Player(names[1], channel=None, call_keys=CALL_KEYS)
+    settings = Settings((Player(first), keyed, *map(Player, names[2:])))
     seats = tuple(SeatView(n, "voice", pile=14, score=12 - 2 * i) for i, n in enumerate(names))
     won = events.Won(first, "oink", 1.6, 2.0, 12, "3 + 4 = 7")
     places = [events.Place(n, "oink", True, 0.62, 238 * i) for i, n in enumerate(names)]

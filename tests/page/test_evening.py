@@ -50,6 +50,17 @@ def claim(page, sound_server, name, channel, loudness=1.0):
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 
+def say_start(page, sound_server):
+    """Said again if need be: the table ignores these words while it is saying them itself."""
+
+    def started():
+        sound_server.shout({1: words("start the game", "rms")})
+        page.wait_for_timeout(1000)
+        return page.get_by_role("button", name="Pause the game").is_visible()
+
+    wait_until(started, "the game to start")
+
+
 def wait_for_a_call(page):
     """Read the cards off the screen, as a player does, and say "next" to any that ask for none."""
     while True:
@@ -114,14 +125,7 @@ def test_from_set_up_through_a_whole_game_to_the_next_evening(
     page = visit(window, oink_table())
     expect(page.locator(".plate .name")).to_have_text(["Ann", "Bo"])
     expect(page.locator(".recording")).to_have_count(0)
-
-    def asked_to_start():
-        # Said again if need be: the table ignores these words while it is saying them itself.
-        sound_server.shout({2: words("start the game", "rms")})
-        page.wait_for_timeout(1000)
-        return page.get_by_role("button", name="Pause the game").is_visible()
-
-    wait_until(asked_to_start, "the game to start")
+    say_start(page, sound_server)
 
 
 def test_a_game_outlasts_its_pages_and_its_microphones(sound_server, oink_table, window):
@@ -159,7 +163,7 @@ def test_a_game_outlasts_its_pages_and_its_microphones(sound_server, oink_table,
     expect(third.get_by_text("Open Voice Oink again")).to_be_visible()
 
 
-def test_a_voice_is_taught_in_set_up_and_forgotten_again(sound_server, oink_table, window):
+def test_set_up_learns_a_voice_forgets_it_and_starts_at_a_word(sound_server, oink_table, window):
     page = visit(window, oink_table())
     rename(page, 1, "Ann")
     press(page, "Options: Ann")
@@ -183,6 +187,8 @@ def test_a_voice_is_taught_in_set_up_and_forgotten_again(sound_server, oink_tabl
     press(page, "Forget my voice")
     expect(page.get_by_text("Learnt: oink.")).to_have_count(0)
     assert load_voice("Ann") is None
+    say_start(page, sound_server)
+    expect(page.locator(".lesson")).to_contain_text("Ann")
 
 
 def test_with_no_microphone_the_page_offers_the_demo_and_keys(oink_table, window):

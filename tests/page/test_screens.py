@@ -5,12 +5,16 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from page.sample_screens import SIX, TWO, screens
-from playwright.sync_api import expect
 
 # A laptop, the same under a browser's own bars, and a television.
 SIZES = ((1280, 720), (1280, 600), (1920, 1080))
 
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+
+VIOLATIONS = """async (runOnly) => {
+  const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}"""
 
 MISFITS = Path(__file__).with_name("misfits.js").read_text()
 
@@ -20,14 +24,25 @@ HOLD_MOMENTS = """() => {
   window.setTimeout = (then, ...rest) => then.name === "hide" || set(then, ...rest);
 }"""
 
+# Messages are drawn in order, so a line sent after a screen shows that the screen is up.
+AWAIT_LINE = """(line) => {
+  const log = document.querySelector("[role=log]");
+  window.lineRead = new Promise((resolve, reject) => {
+    new MutationObserver(() => log.lastChild?.textContent === line && resolve())
+      .observe(log, { childList: true });
+    setTimeout(reject, 40000, `The screen "${line}" never came up.`);
+  });
+}"""
+
 
 def each_screen(page, stage, names):
     page.emulate_media(reduced_motion="reduce")
     page.evaluate(HOLD_MOMENTS)
     for name, messages, button in screens(names):
         stage.show({"kind": "waiting"})
-        stage.show(*messages, {"kind": "read", "text": f"[{name}]"})
-        expect(page.get_by_role("log")).to_contain_text(f"[{name}]")
+        page.evaluate(AWAIT_LINE, name)
+        stage.show(*messages, {"kind": "read", "text": name})
+        page.evaluate("window.lineRead")
         if button:
             page.get_by_role("button", name=button).first.click()
         page.evaluate("Promise.all([...document.images].map((image) => image.decode()))")
@@ -38,14 +53,12 @@ def each_screen(page, stage, names):
 def test_each_screen_fits_and_axe_finds_nothing(page, stage, names):
     page.evaluate(Axe().axe_script)
     faults = {}
-    for name in each_screen(page, stage, names):
-        for width, height in reversed(SIZES):
-            page.set_viewport_size({"width": width, "height": height})
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        for name in each_screen(page, stage, names):
             faults[name, width, height] = page.evaluate(MISFITS)
-        report = page.evaluate(
-            "(tags) => axe.run({runOnly: tags, resultTypes: ['violations']})", RULES
-        )
-        faults[name] = [(v["id"], v["nodes"][0]["html"]) for v in report["violations"]]
+            if (width, height) == SIZES[0]:
+                faults[name] = page.evaluate(VIOLATIONS, RULES)
     assert {where: found for where, found in faults.items() if found} == {}
 
 

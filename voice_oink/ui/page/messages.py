@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from voice_oink.game import events
-from voice_oink.game.cards import Card
+from voice_oink.game.cards import CALLS, Card
 from voice_oink.game.wire import plain, to_json
 from voice_oink.store.settings import Settings
 from voice_oink.table.news import Levels, Overheard, View
@@ -26,6 +26,10 @@ def table_screen(
         "sums": settings.sums,
         "speech": settings.speech,
         "listened_to": [player.name for player in players if player.listened_to],
+        "call_keys": [
+            {animal: player.call_keys[c] for animal, c in CALLS.items() if c in player.call_keys}
+            for player in players
+        ],
         "keys": [key for player in players for key, _ in player.keys],
     }
 

@@ -28,7 +28,9 @@ const ICONS = {
 };
 
 // Held for as long as the page is, so that no card ever waits for its picture.
-const preloaded = [...SEAT_ANIMALS, "donkey", "monkey", "back", "crown"].map((name) => build(picture(name)));
+const preloaded = [...SEAT_ANIMALS, "donkey", "monkey", "back", "crown"].map((name) =>
+  build(picture(name)),
+);
 export const picturesLoaded = Promise.allSettled(preloaded.map((image) => image.decode()));
 
 export function picture(name, alt = "") {
@@ -40,15 +42,22 @@ export function mascot(seat, isBot) {
 }
 
 export function icon(name) {
-  return h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
+  return h(
+    "svg.icon",
+    { viewBox: "0 0 24 24", "aria-hidden": "true" },
+    h("path", { d: ICONS[name] }),
+  );
 }
 
 /** A card from its name, such as "dog 3". */
 export function card(name, attributes = {}) {
   const [animal, value] = name.split(" ");
   const dots = Array.from({ length: Number(value) }, () => h("i"));
-  return h("div.card", { role: "img", "aria-label": name, "data-animal": animal, ...attributes },
+  return h(
+    "div.card",
+    { role: "img", "aria-label": name, "data-animal": animal, ...attributes },
     h("div.portrait", {}, picture(animal)),
     h("span.numeral", {}, value),
-    h("span.dots", { "data-count": value }, dots));
+    h("span.dots", { "data-count": value }, dots),
+  );
 }

@@ -11,28 +11,59 @@ const WHILE_PAUSED = ["cards", "score", "slower", "faster"];
 
 export function readyBoard(table) {
   const example = (text, call, ...names) =>
-    h("li", {}, h("div.pair", {}, names.map((name) => card(name))), text, h("strong", {}, call));
-  return h("section.ready.panel", {},
+    h(
+      "li",
+      {},
+      h(
+        "div.pair",
+        {},
+        names.map((name) => card(name)),
+      ),
+      text,
+      h("strong", {}, call),
+    );
+  return h(
+    "section.ready.panel",
+    {},
     h("h2", {}, "Be the first to shout!"),
-    h("ul.examples", {},
+    h(
+      "ul.examples",
+      {},
       example("Two of a kind", "Their sound", "cow 2", "cow 4"),
       example("A pig on top", "Oink!", "sheep 5", "pig 7"),
-      table.sums && example("They make 7", "Oink!", "dog 3", "chick 4")),
+      table.sums && example("They make 7", "Oink!", "dog 3", "chick 4"),
+    ),
     h("p", {}, "Anything else? Keep quiet, or you are the monkey."),
     commandButton(table.view, "start", MAIN),
-    h("p.hint", {}, table.view.by_voice ? "Press the button, or say its words." : "Or press the space bar."),
-    speechSwitch(table));
+    h(
+      "p.hint",
+      {},
+      table.view.by_voice ? "Press the button, or say its words." : "Or press the space bar.",
+    ),
+    speechSwitch(table),
+  );
 }
 
 export function pauseBoard(table) {
   const { view } = table;
-  return h("section.paused.panel", {},
+  return h(
+    "section.paused.panel",
+    {},
     h("h2", {}, "Paused"),
     commandButton(view, "resume", MAIN),
-    h("div.buttons", {}, WHILE_PAUSED.map((command) => commandButton(view, command))),
-    h("p.hint", {}, view.by_voice && "Press a button, or say its words. ",
-      "slower" in view.commands && `Each card gets ${view.pace.toFixed(1)} seconds.`),
-    speechSwitch(table));
+    h(
+      "div.buttons",
+      {},
+      WHILE_PAUSED.map((command) => commandButton(view, command)),
+    ),
+    h(
+      "p.hint",
+      {},
+      view.by_voice && "Press a button, or say its words. ",
+      "slower" in view.commands && `Each card gets ${view.pace.toFixed(1)} seconds.`,
+    ),
+    speechSwitch(table),
+  );
 }
 
 function speechSwitch({ speech }) {
@@ -43,51 +74,98 @@ export function overBoard({ view, times }) {
   const { winners } = view;
   const seats = view.seats.map((seat, place) => ({ ...seat, place }));
   const crowned = seats.filter(({ name }) => winners.includes(name));
-  const headline = ["Nobody took a card", `${winners[0]} wins!`, `${listed(winners)} share the win!`][winners.length]
-    ?? `${winners.length} players share the win!`;
-  return h("section.over.panel", {},
-    h("div.podium", {},
-      h("div.faces", {},
+  const headline =
+    ["Nobody took a card", `${winners[0]} wins!`, `${listed(winners)} share the win!`][
+      winners.length
+    ] ?? `${winners.length} players share the win!`;
+  return h(
+    "section.over.panel",
+    {},
+    h(
+      "div.podium",
+      {},
+      h(
+        "div.faces",
+        {},
         !crowned.length && h("span", {}, picture("monkey")),
-        crowned.map(({ place, bot }) => h("span", {}, mascot(place, bot), picture("crown")))),
-      h("h2", { "data-long": headline.length > 24 }, headline)),
-    h("table", {},
-      h("thead", {}, h("tr", {}, ["Player", "Cards", "Fastest", "Usual", "Wins tonight"].map((text) =>
-        h("th", { scope: "col" }, text)))),
-      h("tbody", {}, seats.sort((a, b) => b.score - a.score).map((seat) => result(seat, view, times)))),
-    commandButton(view, "again", MAIN));
+        crowned.map(({ place, bot }) => h("span", {}, mascot(place, bot), picture("crown"))),
+      ),
+      h("h2", { "data-long": headline.length > 24 }, headline),
+    ),
+    h(
+      "table",
+      {},
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          ["Player", "Cards", "Fastest", "Usual", "Wins tonight"].map((text) =>
+            h("th", { scope: "col" }, text),
+          ),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        seats.sort((a, b) => b.score - a.score).map((seat) => result(seat, view, times)),
+      ),
+    ),
+    commandButton(view, "again", MAIN),
+  );
 }
 
 function result({ name, place, bot, score }, view, times) {
   // A name may be anything, "constructor" included.
   const lookUp = (record) => (Object.hasOwn(record, name) ? record[name] : null);
   const own = lookUp(times);
-  return h("tr", { "data-place": place },
-    h("th", { scope: "row" }, h("span.who", {}, mascot(place, bot), h("span.name", { dir: "auto" }, name))),
+  return h(
+    "tr",
+    { "data-place": place },
+    h(
+      "th",
+      { scope: "row" },
+      h("span.who", {}, mascot(place, bot), h("span.name", { dir: "auto" }, name)),
+    ),
     h("td", {}, h("b", {}, score)),
     h("td", {}, own ? seconds(own.fastest) : "-"),
     h("td", {}, own ? seconds(own.usual) : "-"),
-    h("td", {}, lookUp(view.tally) ?? 0));
+    h("td", {}, lookUp(view.tally) ?? 0),
+  );
 }
 
 export function menuBoard({ player, items, current }) {
-  return h("section.menu.panel", {},
+  return h(
+    "section.menu.panel",
+    {},
     h("h2.name", {}, `Menu for ${player}`),
-    h("ol", {}, items.map((item, index) => h("li", { "aria-current": index === current && "true" }, item))),
-    h("p.hint", {}, "Make your sound, or press your switch, to choose."));
+    h(
+      "ol",
+      {},
+      items.map((item, index) => h("li", { "aria-current": index === current && "true" }, item)),
+    ),
+    h("p.hint", {}, "Make your sound, or press your switch, to choose."),
+  );
 }
 
 export function lessonBoard({ player, call, why, step, steps }) {
-  return h("section.lesson.panel", {},
+  return h(
+    "section.lesson.panel",
+    {},
     h("h2", {}, `Practice ${step} of ${steps}`),
     h("p.name", { dir: "auto" }, player || "Everybody"),
     h("p.why", {}, why),
-    h("strong", {}, call ? `${call}!` : "Shh!"));
+    h("strong", {}, call ? `${call}!` : "Shh!"),
+  );
 }
 
 /** A whole screen with one thing to say. */
 export function signScreen(animal, title, text = "") {
-  return h("div.sign", { "data-key": title },
+  return h(
+    "div.sign",
+    { "data-key": title },
     picture("title", "Voice Oink"),
-    h("section.panel", {}, picture(animal), h("h1", {}, title), h("p", {}, text)));
+    h("section.panel", {}, picture(animal), h("h1", {}, title), h("p", {}, text)),
+  );
 }

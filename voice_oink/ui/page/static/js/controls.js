@@ -5,8 +5,12 @@ import { send } from "./connection.js";
 import { h } from "./dom.js";
 
 export function button(label, onclick, { symbol, ...attributes } = {}) {
-  return h("button", { type: "button", "data-key": symbol ?? label, onclick, ...attributes },
-    symbol && icon(symbol), h("span", {}, label));
+  return h(
+    "button",
+    { type: "button", "data-key": symbol ?? label, onclick, ...attributes },
+    symbol && icon(symbol),
+    h("span", {}, label),
+  );
 }
 
 /** A button for a command, if the table takes it now. Its label is the words that ask for it. */
@@ -22,14 +26,26 @@ export function choice(label, present, options, choose) {
   const isPresent = ([value]) => value === (present ?? null);
   const all = options.some(isPresent) ? options : [[present, String(present)], ...options];
   const onchange = ({ target }) => choose(all[target.selectedIndex][0]);
-  return h("label.field", { "data-key": label }, h("span", {}, label),
-    h("select", { onchange }, all.map((pair) => h("option", { selected: isPresent(pair) }, pair[1]))));
+  return h(
+    "label.field",
+    { "data-key": label },
+    h("span", {}, label),
+    h(
+      "select",
+      { onchange },
+      all.map((pair) => h("option", { selected: isPresent(pair) }, pair[1])),
+    ),
+  );
 }
 
 export function tick(label, checked, choose) {
   const onchange = ({ target }) => choose(target.checked);
-  return h("label.tick", { "data-key": label },
-    h("input", { type: "checkbox", checked, onchange }), h("span", {}, label));
+  return h(
+    "label.tick",
+    { "data-key": label },
+    h("input", { type: "checkbox", checked, onchange }),
+    h("span", {}, label),
+  );
 }
 
 export function group(legend, ...fields) {
@@ -45,9 +61,12 @@ export function dialog(key, title, closer, ...content) {
     event.preventDefault();
     closer.attributes.onclick();
   };
-  return h("dialog.panel", { "data-key": key, "aria-labelledby": `${key}-title`, oncancel },
+  return h(
+    "dialog.panel",
+    { "data-key": key, "aria-labelledby": `${key}-title`, oncancel },
     h("div.heading", {}, h("h2", { id: `${key}-title` }, title), closer),
-    content);
+    content,
+  );
 }
 
 export function warning(text) {

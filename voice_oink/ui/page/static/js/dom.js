@@ -15,8 +15,10 @@ export function h(selector, attributes = {}, ...children) {
     tag,
     identity: `${selector} ${attributes["data-key"]}`,
     attributes: { ...attributes, class: allClasses },
-    children: children.flat(Infinity).filter(isThere).map((child) =>
-      child.tag ? child : { tag: TEXT, identity: TEXT, text: String(child) }),
+    children: children
+      .flat(Infinity)
+      .filter(isThere)
+      .map((child) => (child.tag ? child : { tag: TEXT, identity: TEXT, text: String(child) })),
   };
 }
 
@@ -24,7 +26,8 @@ export function build(wanted) {
   const { tag } = wanted;
   let node;
   if (tag === TEXT) node = document.createTextNode("");
-  else if (SVG_TAGS.includes(tag)) node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  else if (SVG_TAGS.includes(tag))
+    node = document.createElementNS("http://www.w3.org/2000/svg", tag);
   else node = document.createElement(tag);
   update(node, wanted);
   return node;
@@ -82,7 +85,8 @@ function update(node, wanted) {
 
 /** Once a person has touched a field, its attributes no longer decide what it shows. */
 function showValue(node, { tag, attributes, children }) {
-  if (tag === "select") node.selectedIndex = children.findIndex((option) => option.attributes.selected);
+  if (tag === "select")
+    node.selectedIndex = children.findIndex((option) => option.attributes.selected);
   else if (attributes.type === "checkbox") node.checked = attributes.checked;
   else if (tag === "input" && node !== document.activeElement) node.value = attributes.value;
 }

@@ -10,37 +10,62 @@ import { count, seconds } from "./words.js";
 export function photoFinish(table) {
   const { finish, correctable, demo } = table;
   if (!finish && !correctable) return null;
-  return h("section.finish.panel", { "aria-labelledby": "finish-title" },
+  return h(
+    "section.finish.panel",
+    { "aria-labelledby": "finish-title" },
     h("h2", { id: "finish-title" }, finish ? "Last photo finish" : "Last verdict"),
     finish && places(table),
-    correctable && !demo && corrections(table));
+    correctable && !demo && corrections(table),
+  );
 }
 
 function places({ finish, decided_on, correction }) {
   const first = finish.places.findIndex((place) => place.right);
   return [
-    h("div.reason", {}, h("div.pair", {}, decided_on.map((name) => card(name))), h("p.why", {}, finish.why)),
-    h("ol", {}, finish.places.map((place, index) => row(place, index === first))),
+    h(
+      "div.reason",
+      {},
+      h(
+        "div.pair",
+        {},
+        decided_on.map((name) => card(name)),
+      ),
+      h("p.why", {}, finish.why),
+    ),
+    h(
+      "ol",
+      {},
+      finish.places.map((place, index) => row(place, index === first)),
+    ),
     correction && h("p.correction.name", {}, corrected(correction)),
   ];
 }
 
 function corrections({ view, correctable: { mistake_by, stack } }) {
-  return h("div.corrections", {},
+  return h(
+    "div.corrections",
+    {},
     mistake_by && h("p.name", {}, `To undo: ${mistake_by}'s mistake`),
-    h("div.buttons", {},
+    h(
+      "div.buttons",
+      {},
       commandButton(view, "undo"),
-      stack && button("Give to…", () => chooseWinner(view))));
+      stack && button("Give to…", () => chooseWinner(view)),
+    ),
+  );
 }
 
 function row({ player = "Somebody", call, right, time, gap_ms, held }, isFirst) {
   const gap = `${gap_ms < 0 ? "−" : "+"}${Math.abs(gap_ms)} ms`;
-  return h("li", { "data-first": isFirst, "data-wrong": !right },
+  return h(
+    "li",
+    { "data-first": isFirst, "data-wrong": !right },
     icon(right ? "right" : "wrong"),
     h("span.unseen", {}, right ? "Right: " : "Wrong: "),
     h("span.name", { dir: "auto" }, player),
     h("span.call", {}, held ? `${call}, held` : call),
-    h("b", {}, isFirst ? seconds(time) : gap));
+    h("b", {}, isFirst ? seconds(time) : gap),
+  );
 }
 
 function corrected({ to, cards }) {
@@ -58,6 +83,14 @@ export function winnerDialog({ view }) {
     send("correct", { to });
     closeDialog();
   };
-  return dialog("winner", "Who gets the last stack?", cancel(closeDialog),
-    h("div.choices", {}, view.seats.map(({ name }) => button(name, give(name)))));
+  return dialog(
+    "winner",
+    "Who gets the last stack?",
+    cancel(closeDialog),
+    h(
+      "div.choices",
+      {},
+      view.seats.map(({ name }) => button(name, give(name))),
+    ),
+  );
 }

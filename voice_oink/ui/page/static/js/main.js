@@ -23,7 +23,8 @@ const SCREENS = {
   setup: (setup) => [setupScreen(setup), setupDialog(setup)],
   table: (table) => [tableScreen(table), moments.has("dialog") && winnerDialog(table)],
   lost: () => signScreen("monkey", "Where did the game go?", LOST),
-  closed: () => signScreen("pig", "Thanks for playing!", "The microphones are off. You can close this page."),
+  closed: () =>
+    signScreen("pig", "Thanks for playing!", "The microphones are off. You can close this page."),
 };
 
 const NEWS = {
@@ -60,7 +61,9 @@ function readOut(text) {
 
 function readOutAdvice(before, after) {
   const advice = (setup) => [setup.no_microphone, setup.problem, ...(setup.warnings ?? [])];
-  advice(after).filter((text) => text && !advice(before).includes(text)).forEach(readOut);
+  advice(after)
+    .filter((text) => text && !advice(before).includes(text))
+    .forEach(readOut);
 }
 
 function receive(message) {
@@ -70,7 +73,8 @@ function receive(message) {
     if (message.kind === "lost") readOut("The game on this computer has stopped.");
   }
   // The practice round's lines hold calls, and must not be there to be read out in play.
-  if (message.view?.phase === "playing" && shown.view?.phase !== "playing") reader.replaceChildren();
+  if (message.view?.phase === "playing" && shown.view?.phase !== "playing")
+    reader.replaceChildren();
   // A fault is shown for as long as it lasts, and no longer.
   dropNotices(message.view?.faults ?? []);
   if (message.kind === "setup") readOutAdvice(shown, message);

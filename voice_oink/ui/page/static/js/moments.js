@@ -21,4 +21,5 @@ export const closeDialog = () => hide("dialog");
 const NOTICE = "notice ";
 export const showNotice = (text) => showFor(6 + text.length / 12, NOTICE + text, text);
 export const dropNotices = (texts) => texts.forEach((text) => moments.delete(NOTICE + text));
-export const notices = () => [...moments].filter(([key]) => key.startsWith(NOTICE)).map(([, text]) => text);
+export const notices = () =>
+  [...moments].filter(([key]) => key.startsWith(NOTICE)).map(([, text]) => text);

@@ -37,7 +37,10 @@ export function throwConfetti() {
     const across = Math.random() * 100;
     const frames = [
       { translate: `${across}vw -5vh`, rotate: "0deg" },
-      { translate: `${across + Math.random() * 16 - 8}vw 105vh`, rotate: `${Math.random() * 900}deg` },
+      {
+        translate: `${across + Math.random() * 16 - 8}vw 105vh`,
+        rotate: `${Math.random() * 900}deg`,
+      },
     ];
     const timing = { duration: 2200 + Math.random() * 1200, delay: Math.random() * 1400 };
     fly(h("i.confetti", { "data-place": n % 6 }), frames, timing);

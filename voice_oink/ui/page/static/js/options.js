@@ -12,12 +12,27 @@ const PENALTIES = [
   ["discard", "Lose a card"],
   ["none", "Nothing"],
 ];
-const ONE_SOUND = [["off", "The animals' calls"], ["enrolled", "One sound of my own"], ["any", "Any sound at all"]];
-const KEY_STYLES = [["none", "No keys"], ["slap", "A slap key, then my voice"], ["calls", "A key for each call"], ["switch", "One switch"]];
+const ONE_SOUND = [
+  ["off", "The animals' calls"],
+  ["enrolled", "One sound of my own"],
+  ["any", "Any sound at all"],
+];
+const KEY_STYLES = [
+  ["none", "No keys"],
+  ["slap", "A slap key, then my voice"],
+  ["calls", "A key for each call"],
+  ["switch", "One switch"],
+];
 const KEYS = [..."abcdefghijklmnopqrstuvwxyz1234567890", "space", "enter"].map((key) => [key, key]);
-const COURSES = { voice: "Learn my voice", calls: "Learn my own sounds", one_sound: "Learn my one sound", commands: "Learn my commands" };
+const COURSES = {
+  voice: "Learn my voice",
+  calls: "Learn my own sounds",
+  one_sound: "Learn my one sound",
+  commands: "Learn my commands",
+};
 
-const inSeconds = (...times) => times.map((time) => [time, `${time} second${time === 1 ? "" : "s"}`]);
+const inSeconds = (...times) =>
+  times.map((time) => [time, `${time} second${time === 1 ? "" : "s"}`]);
 
 export function playerDialog(setup, place) {
   const player = setup.settings.players[place];
@@ -25,30 +40,78 @@ export function playerDialog(setup, place) {
   const change = (changes) => send("change_player", { place, changes });
   const set = (name) => (value) => change({ [name]: value });
   const microphones = [...setup.inputs.map(({ label }, index) => [index, label]), [null, "None"]];
-  const plugIn = (index) => change({ device: setup.inputs[index]?.device ?? null, channel: setup.inputs[index]?.channel ?? null });
-  return dialog("player", `Options for ${player.name}`, done(closeDialog),
-    h("div.columns", {},
-      group("Voice",
+  const plugIn = (index) =>
+    change({
+      device: setup.inputs[index]?.device ?? null,
+      channel: setup.inputs[index]?.channel ?? null,
+    });
+  return dialog(
+    "player",
+    `Options for ${player.name}`,
+    done(closeDialog),
+    h(
+      "div.columns",
+      {},
+      group(
+        "Voice",
         choice("Microphone", seat.input, microphones, plugIn),
         choice("I call with", seat.one_sound, ONE_SOUND, set("one_sound")),
-        choice("A call may last", player.call_length, [[null, "The usual time"], ...inSeconds(1, 1.5, 2, 3, 4, 6, 10)], set("call_length")),
-        tick("We are a team", player.team, set("team"))),
+        choice(
+          "A call may last",
+          player.call_length,
+          [[null, "The usual time"], ...inSeconds(1, 1.5, 2, 3, 4, 6, 10)],
+          set("call_length"),
+        ),
+        tick("We are a team", player.team, set("team")),
+      ),
       group("Teach the game", teaching(seat, place)),
-      group("Keys",
-        choice("I play with", seat.key_style, KEY_STYLES, (style) => send("choose_keys", { place, style })),
-        keyFields(player, change)),
-      group("Fair play",
-        choice("Others get a head start of", player.handicap, [[0, "Nothing"], ...inSeconds(0.3, 0.5, 1, 1.5, 2, 3, 5)], set("handicap")),
-        choice("A mistake costs", player.penalty, [[null, "The same as for all"], ...PENALTIES], set("penalty")))),
-    setup.problem && warning(setup.problem));
+      group(
+        "Keys",
+        choice("I play with", seat.key_style, KEY_STYLES, (style) =>
+          send("choose_keys", { place, style }),
+        ),
+        keyFields(player, change),
+      ),
+      group(
+        "Fair play",
+        choice(
+          "Others get a head start of",
+          player.handicap,
+          [[0, "Nothing"], ...inSeconds(0.3, 0.5, 1, 1.5, 2, 3, 5)],
+          set("handicap"),
+        ),
+        choice(
+          "A mistake costs",
+          player.penalty,
+          [[null, "The same as for all"], ...PENALTIES],
+          set("penalty"),
+        ),
+      ),
+    ),
+    setup.problem && warning(setup.problem),
+  );
 }
 
 function teaching({ input, sounds }, place) {
   if (input === undefined) return h("p.hint", {}, "This needs a microphone.");
   return [
-    Object.entries(COURSES).map(([course, label]) => button(label, () => send("teach", { place, course }))),
-    h("p.hint", {}, sounds.length ? `Learnt: ${listed(sounds)}.` : "Three takes each. Your voice stays on this computer."),
-    sounds.length > 0 && button("Forget my voice", () => confirm("Delete all that the game has learnt of this voice?") && send("forget", { place })),
+    Object.entries(COURSES).map(([course, label]) =>
+      button(label, () => send("teach", { place, course })),
+    ),
+    h(
+      "p.hint",
+      {},
+      sounds.length
+        ? `Learnt: ${listed(sounds)}.`
+        : "Three takes each. Your voice stays on this computer.",
+    ),
+    sounds.length > 0 &&
+      button(
+        "Forget my voice",
+        () =>
+          confirm("Delete all that the game has learnt of this voice?") &&
+          send("forget", { place }),
+      ),
   ];
 }
 
@@ -56,8 +119,13 @@ function keyFields({ slap_key, switch_key, call_keys }, change) {
   return [
     slap_key && choice("Slap key", slap_key, KEYS, (key) => change({ slap_key: key })),
     switch_key && choice("Switch key", switch_key, KEYS, (key) => change({ switch_key: key })),
-    h("div.call-keys", {}, Object.entries(call_keys).map(([call, present]) =>
-      choice(call, present, KEYS, (key) => change({ call_keys: { ...call_keys, [call]: key } })))),
+    h(
+      "div.call-keys",
+      {},
+      Object.entries(call_keys).map(([call, present]) =>
+        choice(call, present, KEYS, (key) => change({ call_keys: { ...call_keys, [call]: key } })),
+      ),
+    ),
   ];
 }
 
@@ -66,26 +134,50 @@ export function rulesDialog({ settings, record, problem }) {
   const pick = (label, name, options) => choice(label, settings[name], options, set(name));
   const flag = (label, name) => tick(label, settings[name], set(name));
   const without = (label, name) => tick(label, !settings[name], (on) => set(name)(!on));
-  return dialog("rules", "Rules and options", done(closeDialog),
-    h("div.columns", {},
-      group("The game",
-        pick("Length", "cards", [[null, "All the cards"], [48, "48 cards"], [24, "24 cards"], [12, "12 cards"]]),
+  return dialog(
+    "rules",
+    "Rules and options",
+    done(closeDialog),
+    h(
+      "div.columns",
+      {},
+      group(
+        "The game",
+        pick("Length", "cards", [
+          [null, "All the cards"],
+          [48, "48 cards"],
+          [24, "24 cards"],
+          [12, "12 cards"],
+        ]),
         pick("A mistake costs", "penalty", PENALTIES),
         without("No sums: pairs and pigs only", "sums"),
         without("No donkeys", "donkey"),
-        flag("Practice round first", "practice")),
-      group("Time",
+        flag("Practice round first", "practice"),
+      ),
+      group(
+        "Time",
         pick("Each card gets", "pace", inSeconds(1.5, 2, 3, 4, 5, 7, 10)),
         without("No clock: cards wait for a call or “next”", "clock"),
         flag("Even out fast and slow players", "auto_handicap"),
-        flag("Take turns against the bots", "turns")),
-      group("Sight and hearing",
+        flag("Take turns against the bots", "turns"),
+      ),
+      group(
+        "Sight and hearing",
         flag("Show a card only after it is said", "listening"),
         flag("Say both top cards", "say_both"),
         without("My screen reader does the talking", "speech"),
-        pick("The spoken menu waits", "scan_seconds", inSeconds(1, 1.5, 2, 3, 5, 8))),
-      group("Recording",
+        pick("The spoken menu waits", "scan_seconds", inSeconds(1, 1.5, 2, 3, 5, 8)),
+      ),
+      group(
+        "Recording",
         tick("Record the games", record, (on) => send("record", { on })),
-        h("p.hint", {}, "A recording holds every voice in the room. It stays on this computer, and is off again next time."))),
-    problem && warning(problem));
+        h(
+          "p.hint",
+          {},
+          "A recording holds every voice in the room. It stays on this computer, and is off again next time.",
+        ),
+      ),
+    ),
+    problem && warning(problem),
+  );
 }

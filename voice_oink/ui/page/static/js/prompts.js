@@ -7,23 +7,45 @@ import { h } from "./dom.js";
 
 export function claimDialog({ claim, settings }) {
   const { name } = settings.players[claim.place];
-  return dialog("claim", `Your turn, ${name}`, cancel(() => send("stop")),
-    h("div.prompt", {},
+  return dialog(
+    "claim",
+    `Your turn, ${name}`,
+    cancel(() => send("stop")),
+    h(
+      "div.prompt",
+      {},
       mascot(claim.place, false),
-      h("strong", { role: "status" }, claim.listening ? "Shout “oink” into your microphone!" : "One moment…"),
-      h("p.hint", {}, "Everybody else: shh.")));
+      h(
+        "strong",
+        { role: "status" },
+        claim.listening ? "Shout “oink” into your microphone!" : "One moment…",
+      ),
+      h("p.hint", {}, "Everybody else: shh."),
+    ),
+  );
 }
 
 export function teachDialog({ name, label, prompt, feedback, have, needed, odd }) {
   const takes = Array.from({ length: needed }, (_, take) =>
-    h("span.take", { "data-key": take < have }, take < have ? icon("right") : take + 1));
-  return dialog("teach", `Listening to ${name}`, cancel(() => send("stop"), "Stop for now"),
-    h("div.prompt", {},
+    h("span.take", { "data-key": take < have }, take < have ? icon("right") : take + 1),
+  );
+  return dialog(
+    "teach",
+    `Listening to ${name}`,
+    cancel(() => send("stop"), "Stop for now"),
+    h(
+      "div.prompt",
+      {},
       picture("pig"),
       h("div.takes", { role: "img", "aria-label": `${label}: ${have} of ${needed} takes` }, takes),
       h("strong", {}, prompt),
       h("p", {}, feedback || "Take your time."),
-      h("div.buttons", {},
+      h(
+        "div.buttons",
+        {},
         odd && button("Keep that one", () => send("keep_take")),
-        button("Skip this sound", () => send("skip_sound")))));
+        button("Skip this sound", () => send("skip_sound")),
+      ),
+    ),
+  );
 }

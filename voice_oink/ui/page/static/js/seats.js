@@ -10,21 +10,41 @@ export function seats(table) {
   return h("ul.seats", { "aria-label": "Players" }, places);
 }
 
-function seat({ view, listened_to }, place) {
+function seat({ view, listened_to, call_keys }, place) {
   const { name, bot, pile, score, sitting_out, waiting } = view.seats[place];
   const dealt = !view.lesson && view.phase !== "ready";
   const turn = dealt ? view.turn === name : view.lesson?.player === name;
   const said = moments.get(`said ${name}`);
-  return h("li.seat", { "data-place": place, "data-turn": turn, "data-out": sitting_out || waiting },
+  const heard = listened_to.includes(name);
+  const keys = Object.entries(call_keys[place] ?? {});
+  const showsKeys = keys.length > 0 && !heard && !sitting_out;
+  return h(
+    "li.seat",
+    { "data-place": place, "data-turn": turn, "data-out": sitting_out || waiting },
     h("span.mascot", {}, moments.has(`monkey ${name}`) ? picture("monkey") : mascot(place, bot)),
-    said && h("span.bubble", { "data-key": said.text, "data-unclear": !said.understood }, said.text),
-    h("div.plate", {},
+    said &&
+      h("span.bubble", { "data-key": said.text, "data-unclear": !said.understood }, said.text),
+    h(
+      "div.plate",
+      {},
       h("strong.name", { title: name, dir: "auto" }, name),
-      h("span.how", {}, status(view.seats[place])),
-      listened_to.includes(name) && meter(name)),
+      showsKeys ? keyRow(keys) : h("span.how", {}, status(view.seats[place])),
+      heard && meter(name),
+    ),
     turn && dealt && h("span.turn", {}, "next"),
-    dealt && h("span.pile", {}, picture("back"), h("b", {}, pile), h("span.unseen", {}, " cards left")),
-    dealt && h("span.score", { "data-key": score }, h("b", {}, score), h("span.unseen", {}, " cards won")));
+    dealt &&
+      h("span.pile", {}, picture("back"), h("b", {}, pile), h("span.unseen", {}, " cards left")),
+    dealt &&
+      h("span.score", { "data-key": score }, h("b", {}, score), h("span.unseen", {}, " cards won")),
+  );
+}
+
+function keyRow(keys) {
+  return h(
+    "span.key-row",
+    {},
+    keys.map(([animal, key]) => h("span", {}, picture(animal, animal), h("kbd", {}, key))),
+  );
 }
 
 function status({ how, sitting_out, waiting, handicap }) {

@@ -2,14 +2,18 @@
 
 import { icon, mascot, picture } from "./art.js";
 import { send } from "./connection.js";
-import { button, choice, meter, tick, warning } from "./controls.js";
+import { button, meter, tick, warning } from "./controls.js";
 import { h } from "./dom.js";
 import { moments, notices, openDialog } from "./moments.js";
 import { playerDialog, rulesDialog } from "./options.js";
 import { claimDialog, teachDialog } from "./prompts.js";
 import { listed } from "./words.js";
 
-const SPEEDS = [["slow", "Slow"], ["medium", "Medium"], ["fast", "Fast"]];
+const SPEEDS = [
+  ["slow", "Slow"],
+  ["medium", "Medium"],
+  ["fast", "Fast"],
+];
 const STATES = {
   waiting: ["microphone", "Say “oink”"],
   heard: ["right", "Heard you!"],
@@ -17,29 +21,58 @@ const STATES = {
   clipping: ["warning", "Too loud"],
   muted: ["warning", "No sound"],
 };
-const WAYS = { voices: "Learn our voices", slap: "Use slap keys", turns: "Take turns", team: "Be one team" };
+const WAYS = {
+  voices: "Learn our voices",
+  slap: "Use slap keys",
+  turns: "Take turns",
+  team: "Be one team",
+};
 
 export function setupScreen(setup) {
   const { players } = setup.settings;
-  return h("div.setup", {},
-    h("header.bar", {},
+  return h(
+    "div.setup",
+    {},
+    h(
+      "header.bar",
+      {},
       picture("title", "Voice Oink"),
       setup.record && h("p.badge.recording", {}, "Games will be recorded"),
-      h("div.buttons", {},
+      h(
+        "div.buttons",
+        {},
         button("Watch a demo", () => send("demo"), { symbol: "start" }),
         button("Rules and options", () => openDialog({ name: "rules" }), { symbol: "setup" }),
-        button("Quit", () => send("quit"), { symbol: "quit" }))),
+        button("Quit", () => send("quit"), { symbol: "quit" }),
+      ),
+    ),
     h("h1", {}, "Who is playing?"),
-    h("ul.players", {},
+    h(
+      "ul.players",
+      {},
       players.map((_, place) => playerCard(setup, place)),
-      setup.room && h("li.newcomer", {},
-        button("Add a player", () => send("add", { bot: false }), { symbol: "add" }),
-        button("Add a bot", () => send("add", { bot: true }), { symbol: "add", "data-key": "bot" }))),
-    h("div.foot", {},
+      setup.room &&
+        h(
+          "li.newcomer",
+          {},
+          button("Add a player", () => send("add", { bot: false }), { symbol: "add" }),
+          button("Add a bot", () => send("add", { bot: true }), {
+            symbol: "add",
+            "data-key": "bot",
+          }),
+        ),
+    ),
+    h(
+      "div.foot",
+      {},
       h("section.advice", { "aria-label": "Advice", tabindex: 0 }, advice(setup)),
       button("Start the game", () => send("play"), {
-        symbol: "start", class: "main huge", "aria-disabled": Boolean(setup.problem) && "true",
-      })));
+        symbol: "start",
+        class: "main huge",
+        "aria-disabled": Boolean(setup.problem) && "true",
+      }),
+    ),
+  );
 }
 
 export function setupDialog(setup) {
@@ -47,7 +80,9 @@ export function setupDialog(setup) {
   if (setup.teaching) return teachDialog(setup.teaching);
   if (setup.claim) return claimDialog(setup);
   if (open?.name === "rules") return rulesDialog(setup);
-  return open?.name === "player" && open.place < setup.seats.length && playerDialog(setup, open.place);
+  return (
+    open?.name === "player" && open.place < setup.seats.length && playerDialog(setup, open.place)
+  );
 }
 
 function playerCard(setup, place) {
@@ -55,48 +90,121 @@ function playerCard(setup, place) {
   const change = (changes) => send("change_player", { place, changes });
   const forWhom = (text) => ({ "aria-label": `${text}: ${player.name}` });
   const said = moments.get(`said ${player.name}`);
-  return h("li.player", { "data-place": place },
+  return h(
+    "li.player",
+    { "data-place": place },
     h("span.mascot", {}, mascot(place, player.bot)),
-    said && h("span.bubble", { "data-key": said.text, "data-unclear": !said.understood }, said.text),
-    h("div.panel", {},
-      h("label.field", {}, h("span", {}, "Name", h("span.unseen", {}, ` of player ${place + 1}`)),
+    said &&
+      h("span.bubble", { "data-key": said.text, "data-unclear": !said.understood }, said.text),
+    h(
+      "div.panel",
+      {},
+      h(
+        "label.field",
+        {},
+        h("span", {}, "Name", h("span.unseen", {}, ` of player ${place + 1}`)),
         h("input", {
-          type: "text", value: player.name, maxlength: 100, dir: "auto", autocomplete: "off",
-          spellcheck: "false", onchange: ({ target }) => change({ name: target.value }),
-        })),
-      player.bot ? choice("Speed", player.bot, SPEEDS, (bot) => change({ bot })) : hearing(setup, place),
+          type: "text",
+          value: player.name,
+          maxlength: 100,
+          dir: "auto",
+          autocomplete: "off",
+          spellcheck: "false",
+          onchange: ({ target }) => change({ name: target.value }),
+        }),
+      ),
+      player.bot ? speeds(player, change) : hearing(setup, place),
       player.team && tick("We are a team", true, (team) => change({ team })),
-      h("div.actions", {},
-        !player.bot && setup.inputs.length > 0 &&
-          button("Find my mic", () => send("claim", { place }), { symbol: "microphone", ...forWhom("Find my mic") }),
-        !player.bot && button("Options", () => openDialog({ name: "player", place }), { symbol: "setup", ...forWhom("Options") }),
-        button("Remove", () => send("remove", { place }), { symbol: "wrong", ...forWhom("Remove") }))));
+      h(
+        "div.actions",
+        {},
+        !player.bot &&
+          setup.inputs.length > 0 &&
+          button("Find my mic", () => send("claim", { place }), {
+            symbol: "microphone",
+            ...forWhom("Find my mic"),
+          }),
+        !player.bot &&
+          button("Options", () => openDialog({ name: "player", place }), {
+            symbol: "setup",
+            ...forWhom("Options"),
+          }),
+        button("Remove", () => send("remove", { place }), {
+          symbol: "wrong",
+          ...forWhom("Remove"),
+        }),
+      ),
+    ),
+  );
+}
+
+function speeds({ name, bot }, change) {
+  return h(
+    "div.speeds",
+    { role: "group", "aria-label": `Speed of ${name}` },
+    SPEEDS.map(([speed, label]) =>
+      button(label, () => change({ bot: speed }), {
+        symbol: speed === bot ? "right" : null,
+        "data-key": speed,
+        "aria-pressed": String(speed === bot),
+      }),
+    ),
+  );
 }
 
 function hearing({ seats, inputs, settings }, place) {
   const { input, state, keys } = seats[place];
   const [symbol, text] = STATES[state] ?? [];
-  return h("div.hearing", {},
-    state && [h("p.state", { "data-state": state }, icon(symbol), text), meter(settings.players[place].name)],
+  return h(
+    "div.hearing",
+    {},
+    state && [
+      h("p.state", { "data-state": state }, icon(symbol), text),
+      meter(settings.players[place].name),
+    ],
     h("p.how", {}, inputs[input]?.label ?? "No microphone"),
-    keys.length > 0 && h("p.keys", {}, keys.map((key) => h("kbd", {}, key))));
+    keys.length > 0 &&
+      h(
+        "p.keys",
+        {},
+        keys.map((key) => h("kbd", {}, key)),
+      ),
+  );
 }
 
 function advice({ no_microphone, sharing, problem, warnings, inputs }) {
-  const notes = [...notices(), !sharing && problem, ...warnings]
-    .filter((note) => note && note !== no_microphone);
-  const tip = inputs.length > 1
-    ? "Each player: press “Find my mic”, then shout into your microphone."
-    : "Say “oink” to see that you are heard. Then say “start the game”.";
+  const notes = [...notices(), !sharing && problem, ...warnings].filter(
+    (note) => note && note !== no_microphone,
+  );
+  const tip =
+    inputs.length > 1
+      ? "Each player: press “Find my mic”, then shout into your microphone."
+      : "Say “oink” to see that you are heard. Then say “start the game”.";
   return [
-    no_microphone && h("div.offer.panel", {}, h("p", {}, no_microphone),
-      h("div.buttons", {},
-        button("Look again", () => send("look_again")),
-        button("Play with keys", () => send("keys_for_all")),
-        button("Watch the demo", () => send("demo")))),
-    sharing && h("div.offer.panel", {},
-      h("p.name", {}, `Find a mic each, or choose how to share one: ${listed(sharing.names)}`),
-      h("div.buttons", {}, sharing.ways.map((way) => button(WAYS[way], () => send("share", { way }))))),
+    no_microphone &&
+      h(
+        "div.offer.panel",
+        {},
+        h("p", {}, no_microphone),
+        h(
+          "div.buttons",
+          {},
+          button("Look again", () => send("look_again")),
+          button("Play with keys", () => send("keys_for_all")),
+          button("Watch the demo", () => send("demo")),
+        ),
+      ),
+    sharing &&
+      h(
+        "div.offer.panel",
+        {},
+        h("p.name", {}, `Find a mic each, or choose how to share one: ${listed(sharing.names)}`),
+        h(
+          "div.buttons",
+          {},
+          sharing.ways.map((way) => button(WAYS[way], () => send("share", { way }))),
+        ),
+      ),
     [...new Set(notes)].map(warning),
     !no_microphone && !sharing && !notes.length && h("p.tip.panel", {}, tip),
   ];

@@ -12,34 +12,56 @@ import { count, listed } from "./words.js";
 
 export function tableScreen(table) {
   const { view } = table;
-  return h("div.table", { "data-phase": view.phase, "data-seats": view.seats.length },
+  return h(
+    "div.table",
+    { "data-phase": view.phase, "data-seats": view.seats.length },
     bar(table),
     h("div.stage", {}, stage(table)),
-    h("div.strip", {}, view.caption ? h("p.caption", { "data-long": view.caption.length > 95 }, view.caption) : null),
-    view.phase !== "over" && seats(table));
+    h(
+      "div.strip",
+      {},
+      view.caption ? h("p.caption", { "data-long": view.caption.length > 95 }, view.caption) : null,
+    ),
+    view.phase !== "over" && seats(table),
+  );
 }
 
 function bar({ view, demo }) {
   const playing = view.phase === "playing";
-  const inBar = view.phase === "practice" ? ["next", "skip", "pause"] : ["skip", "next", "save", "pause"];
-  return h("header.bar", {},
+  const inBar =
+    view.phase === "practice" ? ["next", "skip", "pause"] : ["skip", "next", "save", "pause"];
+  return h(
+    "header.bar",
+    {},
     h("h1", {}, picture("title", "Voice Oink")),
     demo && h("p.badge", {}, "Demo: synthetic voices"),
     view.recording ? h("p.badge.recording", { title: view.recording }, "Recording") : null,
-    h("div.buttons", {},
+    h(
+      "div.buttons",
+      {},
       inBar.map((command) => commandButton(view, command)),
       (demo || !playing) && button("Set-up", () => send("set_up"), { symbol: "setup" }),
-      !playing && commandButton(view, "quit")));
+      !playing && commandButton(view, "quit"),
+    ),
+  );
 }
 
 function stage(table) {
   const { view } = table;
-  const notes = [...notices().filter((text) => !view.faults.includes(text)).map(note), ...view.faults.map(warning)];
-  const corner = h("div.left", {},
+  const notes = [
+    ...notices()
+      .filter((text) => !view.faults.includes(text))
+      .map(note),
+    ...view.faults.map(warning),
+  ];
+  const corner = h(
+    "div.left",
+    {},
     view.phase === "practice" && !view.menu && lessonBoard(view.lesson),
     view.phase === "playing" && stake(view),
     notes.length > 0 && h("section.notes", { "aria-label": "Notices", tabindex: 0 }, notes),
-    moments.has("monkey") && monkey(moments.get("monkey")));
+    moments.has("monkey") && monkey(moments.get("monkey")),
+  );
   return [corner, h("div.centre", {}, centre(table)), h("div.right", {}, photoFinish(table))];
 }
 
@@ -57,31 +79,56 @@ function cards({ view, reveals }) {
   // The card that was on top keeps its key, so that it is only moved and not drawn again.
   const place = (name, role, number) =>
     name ? card(name, { class: role, "data-key": `${number} ${name}` }) : h("div.space");
-  return h("section.cards", { "aria-label": "The top two cards" },
-    place(under, "under", reveals - 1), place(top, "top", reveals));
+  return h(
+    "section.cards",
+    { "aria-label": "The top two cards" },
+    place(under, "under", reveals - 1),
+    place(top, "top", reveals),
+  );
 }
 
 function stake({ stack }) {
   const backs = Array.from({ length: Math.min(stack, 5) }, () => picture("back"));
-  return stack > 0 && h("p.stake.panel", {},
-    h("span.fan", {}, backs), h("span", {}, h("b", {}, count(stack, "card")), " to win"));
+  return (
+    stack > 0 &&
+    h(
+      "p.stake.panel",
+      {},
+      h("span.fan", {}, backs),
+      h("span", {}, h("b", {}, count(stack, "card")), " to win"),
+    )
+  );
 }
 
 function cheer(view, verdict) {
   const names = verdict.players ?? (verdict.player ? [verdict.player] : []);
-  const faces = view.seats.map((seat, place) => names.includes(seat.name) && mascot(place, seat.bot));
-  const headline = { won: verdict.player, tie: "Dead heat!", unclaimed: "Who was that?" }[verdict.event];
+  const faces = view.seats.map(
+    (seat, place) => names.includes(seat.name) && mascot(place, seat.bot),
+  );
+  const headline = { won: verdict.player, tie: "Dead heat!", unclaimed: "Who was that?" }[
+    verdict.event
+  ];
   const taken = `+ ${count(verdict.cards, "card")}${names.length > 1 ? ` each: ${listed(names)}` : ""}`;
-  return h("div.cheer", { "data-key": verdict.onset },
+  return h(
+    "div.cheer",
+    { "data-key": verdict.onset },
     h("div.faces", {}, faces),
-    h("p.panel", {},
+    h(
+      "p.panel",
+      {},
       h("strong.name", {}, headline),
-      h("span.name", {}, names.length ? taken : "The stack stays.")));
+      h("span.name", {}, names.length ? taken : "The stack stays."),
+    ),
+  );
 }
 
 function monkey(mistake) {
   // An address of its own starts the scratching, which is inside the picture, afresh.
   const scratching = h("img", { src: `art/monkey.svg?${mistake.onset}`, alt: "The monkey" });
-  return h("div.oops", { "data-key": mistake.onset },
-    scratching, h("p.panel", {}, h("strong", {}, "Uh uh!"), h("span.name", {}, mistake.player)));
+  return h(
+    "div.oops",
+    { "data-key": mistake.onset },
+    scratching,
+    h("p.panel", {}, h("strong", {}, "Uh uh!"), h("span.name", {}, mistake.player)),
+  );
 }
