@@ -50,7 +50,7 @@ def _callers(room: Room, actors: Mapping[str, Sounds], size: int) -> dict[str, l
     """Every table of this size enrols one phrase as its oink, by each choice of takes in turn."""
     results: dict[str, list[Played]] = {"same": [], "other": [], "overlap": []}
     choices = cycle(combinations(range(6), TAKES_NEEDED))
-    phrases = [("kids", "dogs"), ("dogs", "kids")] * (4 // size)
+    phrases = [("kids", "dogs"), ("dogs", "kids")]
     for names, (phrase, other) in product(combinations(actors, size), phrases):
         chosen = next(choices)
         split = {name: _split(actors[name][phrase], chosen) for name in names}
@@ -67,11 +67,11 @@ def _callers(room: Room, actors: Mapping[str, Sounds], size: int) -> dict[str, l
 
 
 def _own_sounds(room: Room, speakers: Mapping[str, Sounds]) -> dict[str, list[Played]]:
-    """Seven of a person's words are their calls, with each word left out in turn."""
+    """Seven of a person's words are their calls, a different seven at each table."""
     results: dict[str, list[Played]] = {"own": [], "not own": []}
     choices = cycle(combinations(range(5), TAKES_NEEDED))
     for name, sounds in speakers.items():
-        for first in range(len(sounds)):
+        for first in range(0, len(sounds), 2):
             words, chosen = [*sounds][first:] + [*sounds][:first], next(choices)
             split = {c: _split(sounds[word], chosen) for c, word in zip(SEVEN, words, strict=False)}
             voice = room.voice(name, {call: takes for call, (takes, _) in split.items()})
@@ -103,7 +103,7 @@ def measure(audio: Path, recogniser: Recogniser, part: str, enrols_here: bool) -
     room = Room(recogniser, place, seeded(f"voices {enrols_here}"), enrols_here)
     actors, speakers = people(audio, "loud", part), people(audio, "takes", part)
     noises = [recording.samples[: 3 * RATE] for recording in recordings(audio, part, "noises")]
-    others = recordings(audio, part, "adults", "children")[::4]
+    others = recordings(audio, part, "adults", "children")[::8]
     return {
         **_callers(room, actors, 2),
         "four": _callers(room, actors, 4)["same"],

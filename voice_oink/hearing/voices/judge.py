@@ -39,7 +39,7 @@ class Judge:
         """Add what the voices know. `sound` starts `lead_in` samples before the onset."""
         if len(self._players) == 1:
             utterance = replace(utterance, voice=self._players[0].voice.name)
-        if utterance.reason in (Reason.LEAK, Reason.ECHO) or len(sound) <= lead_in:
+        if utterance.reason in (Reason.LEAK, Reason.ECHO, Reason.NOISE) or len(sound) <= lead_in:
             return utterance
         if utterance.reason and clearance(sound, lead_in) < _FAINT:
             return utterance
@@ -95,7 +95,8 @@ def _counts(match: Match, utterance: Utterance) -> bool:
     if match.certainty is None:
         return False
     if match.label in _COMMANDS:
-        return match.certainty >= Certainty.LIKELY
+        in_talk = utterance.reason is Reason.TALK
+        return match.certainty >= (Certainty.SURE if in_talk else Certainty.LIKELY)
     if utterance.reason is Reason.TOO_LONG:
         return match.label == ONE_SOUND  # Held, to open the menu.
     return match.near or not (_trusted(utterance) or utterance.reason is Reason.TALK)

@@ -51,7 +51,7 @@ def too_alike(voices: Sequence[Voice], network: Network | None) -> list[str]:
 def _confusable(player: Player) -> Iterator[tuple[str, str]]:
     for (label, one), (other_label, other) in combinations(player.own.items(), 2):
         gap = median([*map(one.shape_gap, other.examples), *map(other.shape_gap, one.examples)])
-        if gap < max(0.96 * ALIKE / player.scale, 1.05 * min(one.spread, other.spread)):
+        if gap < max(ALIKE / player.scale, 1.05 * min(one.spread, other.spread)):
             yield label, other_label
 
 

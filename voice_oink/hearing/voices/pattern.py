@@ -8,7 +8,7 @@ import numpy as np
 from voice_oink.block import Samples
 from voice_oink.hearing.acoustic import Network
 from voice_oink.hearing.mel import Matrix
-from voice_oink.hearing.voices.copies import in_a_room
+from voice_oink.hearing.voices.room import in_a_room
 from voice_oink.hearing.voices.sketch import Sketch, sketch
 from voice_oink.hearing.voices.warp import Templates
 

@@ -12,12 +12,12 @@ from voice_oink.hearing.voices.pattern import Pattern
 from voice_oink.hearing.voices.sketch import Sketch
 from voice_oink.hearing.voices.voice import ONE_SOUND, OneSound, Voice
 
-ALIKE = 0.74
-"""A gap that 95% of a word's repeats are within, and 3% of other words, given seven to be near."""
+ALIKE = 0.725
+"""About 95% of a word's repeats are this near to it, and 3% of other words to any of seven."""
 USUAL_SPREAD = 0.62
 _SURE = 0.06  # A penalty needs a match this much nearer,
 _CLEAR = 0.04  # and any trust at all needs the player's next sound to be this much further.
-_LAXER, _LAXER_PER_SPREAD = 0.16, 1.5
+_LAXER, _LAXER_PER_SPREAD = 0.18, 1.5
 """For a player with one sound. More sounds have more chances to be matched by accident."""
 _LAXEST = 1.05  # One word or bit of talk in twenty is this near to any sound.
 _LAXEST_ONE_SOUND = 0.92  # It is right on every card, so an accident always counts.

@@ -26,8 +26,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help="ask for every call that is missing")
     parser.add_argument(
         "--one-sound",
-        type=OneSound,
-        choices=list(OneSound),
+        choices=[choice.value for choice in OneSound],
         help="whether one enrolled sound, or any sound, stands for the call that is due",
     )
     parser.add_argument("--device", help="a microphone's number, or a part of its name")
@@ -45,10 +44,10 @@ def run(args: argparse.Namespace) -> int:
         for warning in enrol_files(name, given):
             notice(warning)
         print(plain(f"Learnt {name}'s {listed(list(given))}."))
-    if args.one_sound:
-        choose_one_sound(name, args.one_sound)
     if enrolment := _enrolment(name, asked, args):
         _at_microphone(enrolment, args)
+    if args.one_sound:
+        choose_one_sound(name, OneSound(args.one_sound))
     for warning in advice_for(name):
         notice(warning)
     return 0
@@ -72,7 +71,7 @@ def _at_microphone(enrolment: Enrolment, args: argparse.Namespace) -> None:
     try:
         enrol_at_microphone(enrolment, args.device, args.channel, _show, recogniser=recogniser)
     except KeyboardInterrupt:
-        notice("Stopped. The same command goes on from here.")
+        notice("Stopped. Run the same command again for the takes that are missing.")
         raise
 
 
