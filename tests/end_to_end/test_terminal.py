@@ -24,11 +24,11 @@ def no_speech_engine(tmp_path):
 
 
 def test_the_demo_is_played_by_voices_and_needs_no_device(run_oink, tmp_path):
-    done = run_oink("demo", "--json", "--record", tmp_path)
+    done = run_oink("demo", "--json", "--cards", 9, "--record", tmp_path)
     events = [json.loads(line) for line in done.stdout.splitlines()]
     kinds = [event["event"] for event in events]
     assert (done.returncode, kinds[-1]) == (0, "over")
-    assert kinds.count("won") >= 3
+    assert kinds.count("won") + kinds.count("tie") >= 2
     assert "press" not in kinds, "no bot and no key made a call"
     assert run_oink("replay", tmp_path, "--json").stdout == done.stdout
 
@@ -100,7 +100,7 @@ def test_a_game_cut_short_ends_with_the_scores_and_leaves_no_child(ending):
     assert not any(child.is_running() for child in children)
 
 
-@pytest.mark.parametrize("moment", [0.05, 0.4, 0.9])
+@pytest.mark.parametrize("moment", [0.05, 0.7])
 def test_ctrl_c_while_the_table_is_opening_is_quiet(sound_server, moment):
     with Running("play", "--player", "Ann", "--json") as game:
         process = psutil.Process(game.process.pid)

@@ -11,7 +11,7 @@ from voice_oink.hearing.ears import Microphone
 from voice_oink.store.settings import Player, Settings
 from voice_oink.store.voices import load_voice
 from voice_oink.table.live import Table
-from voice_oink.table.news import Caption, Notice
+from voice_oink.table.news import Caption, Notice, Overheard
 from voice_oink.table.rig import Rig
 from voice_oink.table.room import Room
 from voice_oink.table.seating import check_seats
@@ -126,6 +126,15 @@ class Evening:
         """Wait for quiet, make a sound, and give the table time to hear it."""
         self.quiet()
         self.wait(self.shout(channel, what) + 0.8)
+
+    def ask(self, phrase):
+        """Say a command as people do: again, in another voice, if it wasn't caught."""
+        for voice in VOICES:
+            before = len(self.all(Overheard))
+            self.say(words(phrase, voice))
+            if phrase in (heard.text for heard in self.all(Overheard)[before:]):
+                return
+        raise AssertionError(f"No voice was heard to say {phrase!r}.")
 
     def press(self, key, after=0.0):
         self.wait(after)

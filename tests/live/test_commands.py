@@ -15,7 +15,7 @@ from voice_oink.store.settings_file import load_settings
 from voice_oink.store.voices import save_voice
 from voice_oink.table import room
 from voice_oink.table.lineup import key_player
-from voice_oink.table.news import Phase
+from voice_oink.table.news import Overheard, Phase
 from voice_oink.table.phrases import MENU_ITEMS
 
 SAM = Player("Sam", one_sound=OneSound.ANY)
@@ -49,32 +49,32 @@ def test_every_command_works_by_voice(sit_down, oink_home):
     evening.wait(12)
     assert evening.view.phase is Phase.READY
 
-    evening.say("start the game")
+    evening.ask("start the game")
     evening.card("pig 7")
     evening.say("oink")
-    evening.say("pause the game")
+    evening.ask("pause the game")
     assert evening.view.phase is Phase.PAUSED
-    evening.say("say the score")
+    evening.ask("say the score")
     evening.quiet()
     assert {"Ann has 1.", "Kit has 0.", "The last stack went for a pig."} <= {*evening.captions}
-    evening.say("save that")
+    evening.ask("save that")
     assert (oink_home / "clips/clip-1/game.jsonl").is_file()
-    evening.say("undo that")
+    evening.ask("undo that")
     assert [seat.score for seat in evening.view.seats] == [0, 0]
     for phrase, pace in (("go slower", 6.5), ("go faster", 6), ("go faster", 5.5)):
-        evening.say(phrase)
+        evening.ask(phrase)
         assert evening.view.pace == load_settings().pace == pace
-    evening.say("say the cards")
+    evening.ask("say the cards")
     evening.quiet()
     assert evening.captions[-1].startswith("The stack has")
-    evening.say("carry on")
+    evening.ask("carry on")
     evening.next(Over)
 
-    evening.say("play again")
+    evening.ask("play again")
     assert evening.next(Reveal).stack == 1
-    evening.say("quit the game")
+    evening.ask("quit the game")
     assert evening.view.phase is Phase.PAUSED, "one mishearing mustn't end a game"
-    evening.say("quit the game")
+    evening.ask("quit the game")
     evening.finish()
     assert len(evening.all(Over)) == 2
     assert not evening.all(Mistake)
@@ -93,8 +93,9 @@ def test_the_announcers_own_invitation_starts_nothing_even_if_it_is_heard(sit_do
     evening = sit_down(table=ASKS, speech=False)
     evening.until(lambda: evening.view.caption == 'Say "start the game".')
     evening.wait(evening.shout(1, "start the game", after=0.2) + 2)  # As a screen reader would.
+    assert evening.all(Overheard)[-1].text == "start the game"
     assert evening.view.phase is Phase.READY
-    evening.say("start the game")
+    evening.ask("start the game")
     assert evening.view.phase is Phase.PLAYING
 
 

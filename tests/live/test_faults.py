@@ -174,7 +174,7 @@ def test_a_recorded_evening_replays_to_the_same_verdicts(sit_down, run_oink, tmp
     players = (sam, replace(BO, handicap=0.3), Player("Zed", channel=None, switch_key="z"))
     bot = Player("Tin", bot=Speed.SLOW)
     folder = tmp_path / "größe"
-    deck = "cow 1" + ", pig 7" * 15
+    deck = "cow 1" + ", pig 7" * 11
     evening = sit_down(*players, bot, deck=deck, pace=4, table={"record": folder, "linger": 60})
     evening.card("cow 1")
     assert evening.view.recording == str(folder)

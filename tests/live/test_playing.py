@@ -168,7 +168,7 @@ def test_with_no_clock_a_card_waits_for_next(sit_down):
     evening.card("cow 1")
     evening.wait(8)
     assert len(evening.all(Reveal)) == 1
-    evening.say("next card")
+    evening.ask("next card")
     evening.card("cat 1")
     evening.press("enter")
     evening.card("dog 1")

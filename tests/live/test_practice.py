@@ -55,22 +55,22 @@ def test_swapped_microphones_are_pointed_out_and_nobody_is_stuck(sit_down):
 
 def test_it_can_be_paused_and_skipped_by_voice(sit_down):
     evening = sit_down(ANN, key_player("Kit"), **OPTIONS)
-    evening.say("pause the game")
+    evening.ask("pause the game")
     evening.wait(20)
     assert (evening.view.phase, evening.view.lesson.step) == (Phase.PAUSED, 1)
-    evening.say("skip practice")
+    evening.ask("skip practice")
     assert Command.START in evening.view.commands
 
 
 def test_three_oinks_are_enough_and_it_learns_the_other_calls(sit_down):
-    oinks = tuple(words("oink", stretch=stretch) for stretch in (0.9, 1.0, 1.1))
+    oinks = tuple(words("oink", "rms", stretch) for stretch in (0.9, 1.0, 1.1))
     save_voice(Voice("Ann", {"oink": oinks}))
     evening = sit_down(ANN, key_player("Kit"), **OPTIONS)
     evening.wait(0.1)
     while evening.view.lesson.call:
         player, call = lesson(evening)
         if player == "Ann":
-            evening.say(call)
+            evening.say(words(call, "rms"))
         else:
             evening.press("o")
     assert set(load_voice("Ann").takes) == set(CALLS.values())

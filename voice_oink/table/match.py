@@ -102,7 +102,7 @@ class Match:
     def hear(self, heard: Heard, latest: float) -> None:
         """`latest` is how far the microphones have got: no card comes up in the table's past."""
         if isinstance(heard, Progress):
-            behind = latest - self._now - USUAL_LAG
+            behind = max(0.0, latest - self._now - USUAL_LAG)
             self._game.hold(behind + (BREATH if self._host.announcer.holding else 0))
             self._now = heard.now
         self._pass_on(self._game.hear(heard))

@@ -1,6 +1,7 @@
 """The practice round, with no clock: it teaches the rules and shows that each player is heard."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from voice_oink.block import Samples
 from voice_oink.errors import OinkError
@@ -177,7 +178,7 @@ class Practice:
         """It is kept only if they make it alike at every try, so a cough or a remark never is."""
         self._own_sounds += [] if sound is None else [sound]
         takes = [take for one in self._own_sounds if not isinstance(take := trim(one), Flaw)]
-        if len(takes) == TRIES and not any(flaws(takes)):
+        if len(takes) == TRIES and not any(any(flaws(two)) for two in combinations(takes, 2)):
             self._learn(exercise, self._own_sounds)
             self._praise()
         else:
