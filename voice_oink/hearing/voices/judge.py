@@ -14,6 +14,7 @@ from voice_oink.hearing.voices.voice import ONE_SOUND, OneSound, Voice
 
 _FAINT = 14.0  # Decibels above the room. Creaks and rustles open the gate with less.
 _SAME_SOUND = 0.15  # Gaps this close mean that two players have enrolled much the same sound.
+_IN_TALK = 0.82  # A drawn-out sound passes for talk. One bit of talk in a thousand is this near.
 _COMMANDS = frozenset(Command)
 
 
@@ -39,7 +40,7 @@ class Judge:
         """Add what the voices know. `sound` starts `lead_in` samples before the onset."""
         if len(self._players) == 1:
             utterance = replace(utterance, voice=self._players[0].voice.name)
-        if utterance.reason in (Reason.LEAK, Reason.ECHO, Reason.NOISE) or len(sound) <= lead_in:
+        if utterance.reason in (Reason.LEAK, Reason.ECHO) or len(sound) <= lead_in:
             return utterance
         if utterance.reason and clearance(sound, lead_in) < _FAINT:
             return utterance
@@ -99,7 +100,9 @@ def _counts(match: Match, utterance: Utterance) -> bool:
         return match.certainty >= (Certainty.SURE if in_talk else Certainty.LIKELY)
     if utterance.reason is Reason.TOO_LONG:
         return match.label == ONE_SOUND  # Held, to open the menu.
-    return match.near or not (_trusted(utterance) or utterance.reason is Reason.TALK)
+    if utterance.reason is Reason.TALK:
+        return match.gap < _IN_TALK
+    return match.near or not _trusted(utterance)
 
 
 def _own(match: Match | None, best: Match | None, utterance: Utterance) -> Match | None:

@@ -12,12 +12,13 @@ from voice_oink.hearing.voices.pattern import Pattern
 from voice_oink.hearing.voices.sketch import Sketch
 from voice_oink.hearing.voices.voice import ONE_SOUND, OneSound, Voice
 
-ALIKE = 0.725
+ALIKE = 0.72
 """About 95% of a word's repeats are this near to it, and 3% of other words to any of seven."""
-USUAL_SPREAD = 0.62
+_STRICTEST = 0.68  # The room alone can move a hum this far.
+_USUAL_SPREAD = 0.6
 _SURE = 0.06  # A penalty needs a match this much nearer,
 _CLEAR = 0.04  # and any trust at all needs the player's next sound to be this much further.
-_LAXER, _LAXER_PER_SPREAD = 0.18, 1.5
+_LAXER, _LAXER_PER_SPREAD = 0.2, 1.5
 """For a player with one sound. More sounds have more chances to be matched by accident."""
 _LAXEST = 1.05  # One word or bit of talk in twenty is this near to any sound.
 _LAXEST_ONE_SOUND = 0.92  # It is right on every card, so an accident always counts.
@@ -45,16 +46,10 @@ class Player:
             for label, pattern in self.patterns.items()
             if voice.knows(label) and (label != ONE_SOUND or voice.one_sound is OneSound.ENROLLED)
         }
-        spread = median([pattern.spread for pattern in self.own.values()] or [USUAL_SPREAD])
+        spread = median([pattern.spread for pattern in self.own.values()] or [_USUAL_SPREAD])
         # Spectra alone have no scale of their own, so the takes must supply one.
-        self.scale = 1.0 if network else 0.9 * USUAL_SPREAD / max(spread, _STEADIEST)
-        # A player whose takes differ will differ in the game too.
-        unsteady = max(0.0, spread * self.scale - USUAL_SPREAD)
-        self._near = ALIKE + unsteady / 2
-        fewness = max(0.0, 1 - log(max(len(self.own), 1), len(SPELLINGS)))
-        laxest = _LAXEST_ONE_SOUND if ONE_SOUND in self.own else _LAXEST
-        self._far = min(self._near + fewness * (_LAXER + _LAXER_PER_SPREAD * unsteady), laxest)
-        self._near = min(self._near, self._far)
+        self.scale = 1.0 if network else 0.93 * _USUAL_SPREAD / max(spread, _STEADIEST)
+        self._spread = spread * self.scale
 
     def match(self, sound: Sketch) -> Match | None:
         gaps = {label: pattern.shape_gap(sound) * self.scale for label, pattern in self.own.items()}
@@ -63,12 +58,22 @@ class Player:
         label = min(gaps, key=gaps.__getitem__)
         gap = gaps.pop(label)
         lead = min(gaps.values(), default=inf) - gap
-        return Match(label, gap, self._certainty(gap, lead), gap < self._near)
+        near, far = self._bars(label)
+        certainty = Certainty.POSSIBLE if gap < far else None
+        if gap < near and lead >= _CLEAR:
+            certainty = Certainty.SURE if gap < near - _SURE else Certainty.LIKELY
+        return Match(label, gap, certainty, gap < near)
 
-    def _certainty(self, gap: float, lead: float) -> Certainty | None:
-        if gap >= self._near or lead < _CLEAR:
-            return Certainty.POSSIBLE if gap < self._far else None
-        return Certainty.SURE if gap < self._near - _SURE else Certainty.LIKELY
+    def _bars(self, label: str) -> tuple[float, float]:
+        """The widest gap that is trusted, and the widest that can win."""
+        # Takes that differ will differ in the game too. Three say little, so all sounds have a say.
+        unsteady = self._spread - _USUAL_SPREAD
+        its_own = self.own[label].spread * self.scale - self._spread
+        near = max(_STRICTEST, ALIKE + 0.35 * unsteady + 0.2 * its_own)
+        fewness = max(0.0, 1 - log(len(self.own), len(SPELLINGS)))
+        far = near + fewness * (_LAXER + _LAXER_PER_SPREAD * max(0.0, unsteady))
+        laxest = _LAXEST_ONE_SOUND if label == ONE_SOUND else _LAXEST
+        return min(near, laxest), min(far, laxest)
 
     def strangeness(self, sound: Sketch, labels: Collection[str], per_octave: float) -> float:
         """How unlike the nearest of these sounds the voice is."""
