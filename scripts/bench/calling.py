@@ -7,6 +7,7 @@ import numpy as np
 from bench.cast import Said, as_a_child, in_some_manner
 from bench.corpus import STAND_INS
 from bench.report import Row, p95, share
+from bench.rooms import clear_cut
 from bench.scenes import ACROSS_THE_TABLE, CLEAN, ROOM, Shout
 from bench.stage import SEVEN, Outcome, Stage, row, seeded
 from voice_oink.game.events import Mistake, Tie
@@ -73,9 +74,15 @@ def words(stage: Stage) -> Iterator[Row]:
     yield row(
         "a real word is punished when due", "0.5% or less", joined(*parts.values()), _punished
     )
+    timed = {
+        where: {
+            name: [o for o in some if clear_cut(o.trial.shout.clip)] for name, some in by.items()
+        }
+        for where, by in parts.items()
+    }
     for where, target in zip(PLACES, ("150 ms or less", "200 ms or less"), strict=True):
-        yield row(f"verdict after a real word's end, p95, {where}", target, parts[where], _delay)
-    both = {where: joined(parts[where], synthetic_calls(stage, where)) for where in PLACES}
+        yield row(f"verdict after a real word's end, p95, {where}", target, timed[where], _delay)
+    both = {where: joined(timed[where], synthetic_calls(stage, where)) for where in PLACES}
     yield row("onset error, clean", "5 ms SD, no word by 5 ms", both["clean"], _spread)
     yield row("onset within 20 ms, in a room", "85% or more", both["in a room"], _close)
 

@@ -34,6 +34,15 @@ def span(dry: Samples) -> tuple[int, int]:
     return int(loud[0]), int(loud[-1])
 
 
+def clear_cut(dry: Samples) -> bool:
+    """Whether the true onset and end are the word's, not those of a click or of the clip's hiss."""
+    onset, end = span(dry)
+    power = np.convolve(dry**2, np.ones(_FRAME), "same")
+    breaks = np.diff(np.flatnonzero(power >= power.max() / 1000))
+    hiss = np.percentile(power, 25) > power.max() / 10_000
+    return not hiss and onset > _FRAME and end < len(dry) - _FRAME and breaks.max() < RATE * 0.15
+
+
 def loudness(dry: Samples) -> float:
     """The RMS level between a sound's true onset and end."""
     onset, end = span(dry)

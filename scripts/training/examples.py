@@ -61,6 +61,8 @@ def real_sources(audio: Path) -> Iterator[Source]:
         for found in recordings(audio, "tune", *folders):
             text = "" if kind in ("talk", "noise") else found.text
             yield Source(kind, found.speaker, text, manners.trimmed(found.samples))
+    for clatter in rooms.backgrounds(audio, "tune"):
+        yield Source("noise", "room", "", clatter)
 
 
 def examples(
@@ -84,10 +86,12 @@ def _covers(source: Source, shout: Shout, onset: float, heard_to: float) -> bool
     """Whether a sound holds all of a clip but perhaps the release of its last stop."""
     if not source.text:
         return shout.onset - 0.1 < onset < shout.end
-    slack = 0.3 if source.kind in ("sentence", "real") else 0.12
-    missing = 0.05 if " " in source.text and source.kind != "sentence" else 0.17
-    starts = shout.onset - 0.3 < onset < shout.onset + slack
-    return starts and shout.end - max(missing, slack - 0.1) < heard_to
+    if source.kind in ("real", "sentence"):  # Clicks and breaths blur their true ends.
+        zero = shout.onset - rooms.span(shout.clip)[0] / RATE
+        first, last = (max(0, round((at - zero) * RATE)) for at in (onset - 0.05, heard_to))
+        return bool(np.sum(shout.clip[first:last] ** 2) > 0.98 * np.sum(shout.clip**2))
+    missing = 0.05 if " " in source.text else 0.17
+    return shout.onset - 0.3 < onset < shout.onset + 0.12 and shout.end - missing < heard_to
 
 
 def _scene(
@@ -131,7 +135,7 @@ def _sounds(scene: Samples, pause: float) -> Iterator[tuple[float, float, Sample
         for channel, sound in enumerate(gate.sound for gate in finder.gates):
             if not sound or sound.settled:
                 continue
-            length = (sound.last_loud - sound.first_loud) / RATE
+            length = sound.length / RATE
             if finder.gated - sound.last_loud < pause * RATE and length < finder.longest - 1:
                 continue
             sound.settled = True

@@ -15,9 +15,10 @@ from voice_oink.hearing.matching import SOUNDS, states_of
 from voice_oink.hearing.phonetic import DILATIONS, WARPS
 from voice_oink.hearing.vocabulary import SPELLINGS
 
-_WIDTH = 128
+_WIDTH = 160
 _FRAMES_A_BATCH = 2400
 _MOST_WAYS = 2
+_SHIFT = 0.4
 
 
 class Check(nn.Module):
@@ -40,13 +41,16 @@ class Check(nn.Module):
         return values * kept
 
     def forward(self, rows: Tensor, inside: Tensor) -> Tensor:
-        values = self.first(self._thinned((rows - self.mean) / self.spread, 0.25)).relu() * inside
+        # A shift that lasts all through a sound is how a real voice differs from a synthetic one.
+        shift = torch.randn_like(rows[:, :1]) * _SHIFT * self.training
+        values = self._thinned((rows - self.mean) / self.spread + shift, 0.3)
+        values = self.first(values).relu() * inside
         for layer, apart in zip(self.layers, DILATIONS, strict=True):
-            seen = self._thinned(values, 0.15)
+            seen = self._thinned(values, 0.2)
             padded = functional.pad(seen, (0, 0, apart, apart))
             around = torch.cat([padded[:, : -2 * apart], seen, padded[:, 2 * apart :]], dim=2)
             values = values + layer(around).relu() * inside
-        out = self.last(self._thinned(values, 0.1)).float()
+        out = self.last(self._thinned(values, 0.15)).float()
         adult, child = rows.unflatten(2, (len(WARPS), -1))[..., -2 * SOUNDS :].float().unbind(2)
         childlike = (1 + out[..., -1:].tanh()) / 2
         scores: Tensor = out[..., :-1] + (adult + (child - adult) * childlike) * self.trust

@@ -55,5 +55,6 @@ def training_lines() -> list[tuple[str | None, Line]]:
         rng = random.Random(voice)
         texts = rng.choices(common[:300], k=count // 4) + rng.choices(common, k=count // 3)
         texts += rng.choices(near, k=count // 3) + rng.choices(phrases, k=count // 10)
+        texts += phrases * (takes // 2)
         said += [(None, line) for line in lines(voice, texts)]
     return said

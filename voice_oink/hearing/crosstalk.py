@@ -5,26 +5,32 @@ that holds it loudest, and counts as a leak on the others. That needs the microp
 which are learnt from the leaks themselves: a voice reaches its own microphone first.
 """
 
+from collections import deque
 from collections.abc import Sequence
-from itertools import permutations
+from statistics import median_low
 
 import numpy as np
 from numpy.typing import NDArray
 
-from voice_oink.hearing.spectra import CHUNK, SILENCE, Power, Spectra, power_of
+from voice_oink.hearing.spectra import BINS, CHUNK, SILENCE, Power, Spectra, power_of
 
 _DECAY = np.float32(10 ** (-0.07))  # 0.7 dB a frame, about as slowly as a living room dies away.
 _UNKNOWN_LEAK_DB = -3.0  # Assumed until a player has been heard.
+_LEAST_LEAK_DB = -13.0
 _LEAK_MARGIN_DB = 7.0  # A room lifts single bins this far above the usual leak.
 _LEAST_APART_DB = 12.0  # A voice is taken to be this much louder on its own microphone, or more.
 _PLAINLY_LOUDER_DB = 8.0  # No difference in gain makes a leak this much louder than its source.
-_FLOOR_GAIN_DB = 6.0  # The most that a guess from the noise floor may move a gain.
+_APART_DB = 6.0  # The same once the gains have been evened.
+_FLOOR_GAIN_DB = 3.0  # The most that a guess from the noise floor may move a gain.
 _MOST_LAG = 240  # 15 ms: five metres.
-_CLEAR_PEAK = 5.0  # Standard deviations of the correlation that chance doesn't reach.
+_RIVAL_PEAK = 0.6  # Two callers at once give two peaks, and a leak's ripples are lower.
+_CLEAR_PEAK = 4.0  # Standard deviations of the correlation that chance doesn't reach.
 _FEWEST_CELLS = 24
-_REMEMBERED = 9  # Measurements kept of each leak, of which the median counts.
+_REMEMBERED = 9  # Measurements kept of each leak.
 
 Decibels = NDArray[np.float64]
+Bins = NDArray[np.intp]
+Cells = NDArray[np.bool]
 
 
 def held(power: Power, before: Power) -> Power:
@@ -38,8 +44,10 @@ def held(power: Power, before: Power) -> Power:
 class Crosstalk:
     def __init__(self, gains_db: Sequence[float | None]) -> None:
         self._given = np.array([np.nan if gain is None else gain for gain in gains_db])
-        self._pairs = list(permutations(range(len(gains_db)), 2))
-        self._apart: dict[tuple[int, int], list[float]] = {}
+        self._apart: dict[tuple[int, int], deque[float]] = {}
+        """By (source, other), how much louder the source was, in sounds that both heard."""
+        self._lately: dict[tuple[int, int], deque[float]] = {}
+        """The same for every sound."""
         self._guess = np.nan_to_num(self._given)
         self._solve()
 
@@ -51,40 +59,57 @@ class Crosstalk:
         return leaks
 
     def guess_gains(self, floor: Power) -> None:
-        """All microphones hear one room, so its noise is a first guess at their gains."""
+        """All microphones hear one room, so its noise is half a guess at their gains."""
         noise = 10 * np.log10(np.median(floor, axis=1))
         middle = (noise.max() + noise.min()) / 2
-        guess = np.clip(noise - middle, -_FLOOR_GAIN_DB, _FLOOR_GAIN_DB)
+        guess = np.clip((noise - middle) / 2, -_FLOOR_GAIN_DB, _FLOOR_GAIN_DB)
         self._guess = np.where(np.isnan(self._given), guess, self._given)
         self._solve()
 
     def learn(self, channel: int, spectra: Spectra, noise: Power) -> None:
         """Measure the leaks of a sound on `channel`, if that is where it was made."""
-        power = power_of(spectra)
+        power = power_of(spectra) + SILENCE
         own = power[:, channel]
-        cells = (own > 20 * noise[..., channel, :]) & (own > own.max() / 1000)
-        if np.count_nonzero(cells) < _FEWEST_CELLS:
+        frames, bins = np.nonzero((own > 10 * noise[..., channel, :]) & (own > own.max() / 3000))
+        if len(frames) < _FEWEST_CELLS:
             return
+        cells, levels = spectra[frames, :, bins], 10 * np.log10(power[frames, :, bins])
         for other in range(len(self._given)):
-            if other == channel:
-                continue
-            apart = 10 * np.log10(own[cells] / (power[:, other][cells] + SILENCE))
-            if np.median(apart) < _PLAINLY_LOUDER_DB:
-                cross = spectra[:, other] * spectra[:, channel].conj()
-                apart = apart[_heard_first(cross, cells)]
-                # A lead with the level far the other way is two devices' delays, not distance.
-                if len(apart) < _FEWEST_CELLS // 2 or np.median(apart) < -_PLAINLY_LOUDER_DB:
-                    continue
-            seen = self._apart.setdefault((channel, other), [])
-            seen[:] = [*seen[1 - _REMEMBERED :], float(np.median(apart))]
+            if other != channel:
+                cross = cells[:, other] * cells[:, channel].conj()
+                self._measure((channel, other), levels[:, channel] - levels[:, other], cross, bins)
         self._solve()
 
+    def origin(self, channel: int, rival: int, spectra: Spectra, cells: Cells) -> int | None:
+        """At which of two microphones the sound in these cells was made, if its delay tells."""
+        frames, bins = np.nonzero(cells)
+        mine, theirs = spectra[frames, channel, bins], spectra[frames, rival, bins]
+        apart = (power_of(mine) + SILENCE) / (power_of(theirs) + SILENCE)
+        plain = apart * self.evenness[channel] / self.evenness[rival] > 10 ** (_APART_DB / 10)
+        later = _shared(mine * theirs.conj(), bins, later_only=True)
+        if np.count_nonzero(later & ~plain) > max(np.count_nonzero(later & plain), _FEWEST_CELLS):
+            return rival
+        sooner = _shared(theirs * mine.conj(), bins, later_only=True)
+        return channel if np.count_nonzero(sooner & plain) > _FEWEST_CELLS else None
+
+    def _measure(self, pair: tuple[int, int], apart: Power, cross: Spectra, bins: Bins) -> None:
+        usual = float(np.median(apart))
+        louder = usual >= _PLAINLY_LOUDER_DB
+        shared = apart[_shared(cross, bins, later_only=not louder)]
+        # A lead with the level far the other way is two devices' delays, not distance.
+        if len(shared) >= _FEWEST_CELLS // 2 and np.median(shared) > -_PLAINLY_LOUDER_DB:
+            usual = float(np.median(shared))
+            self._apart.setdefault(pair, deque(maxlen=_REMEMBERED)).append(usual)
+        # A knock on one microphone doesn't leak at all, so the worst of late is what counts.
+        self._lately.setdefault(pair, deque(maxlen=_REMEMBERED)).append(usual)
+
     def _solve(self) -> None:
-        apart = {pair: sorted(seen)[(len(seen) - 1) // 2] for pair, seen in self._apart.items()}
-        gains = self._gains(apart)
-        leak = gains[:, None] - gains[None, :] + _UNKNOWN_LEAK_DB
-        for (source, other), decibels in apart.items():
-            leak[other, source] = min(leak[other, source], _LEAK_MARGIN_DB - decibels)
+        gains = self._gains({pair: median_low(seen) for pair, seen in self._apart.items()})
+        even = gains[:, None] - gains[None, :]
+        leak = even + _UNKNOWN_LEAK_DB
+        for (source, other), seen in self._lately.items():
+            least = even[other, source] + _LEAST_LEAK_DB
+            leak[other, source] = min(leak[other, source], max(least, _LEAK_MARGIN_DB - min(seen)))
         np.fill_diagonal(leak, -np.inf)
         self._coupling = (10 ** (leak / 10)).astype(np.float32)
         self.evenness: Power = (10 ** (-gains[:, None] / 10)).astype(np.float32)
@@ -108,13 +133,13 @@ class Crosstalk:
         return np.linalg.solve(normal, target).astype(np.float64)
 
 
-def _heard_first(cross: Spectra, cells: NDArray[np.bool]) -> NDArray[np.bool]:
-    """Which of `cells` hold a sound that reached the other microphone later (by GCC-PHAT)."""
+def _shared(cross: Spectra, bins: Bins, *, later_only: bool) -> Cells:
+    """The cells that hold one sound on both microphones, found by its delay (GCC-PHAT)."""
     phases = cross / (np.abs(cross) + SILENCE)
-    total = (phases * cells).sum(axis=0)
-    correlation = np.fft.irfft(total / np.sqrt(np.maximum(cells.sum(axis=0), 1)))
-    lag = 1 + int(np.argmax(correlation[1:_MOST_LAG]))
-    clear = correlation[lag] > max(_CLEAR_PEAK * correlation.std() / 1.5, correlation.max() * 0.8)
-    turn = np.exp(2j * np.pi * np.arange(cross.shape[1]) * lag / CHUNK)
-    agrees: NDArray[np.bool] = ((phases * turn).real[cells] > 0.5) & clear
+    total = np.bincount(bins, phases.real, BINS) + 1j * np.bincount(bins, phases.imag, BINS)
+    correlation = np.fft.irfft(total / np.sqrt(np.maximum(np.bincount(bins, None, BINS), 1)))
+    lag = 1 + int(np.argmax(correlation[1:_MOST_LAG])) if later_only else np.argmax(correlation)
+    if correlation[lag] < max(_CLEAR_PEAK * correlation.std(), _RIVAL_PEAK * correlation.max()):
+        return np.zeros(len(bins), bool)
+    agrees: Cells = (phases * np.exp(2j * np.pi * bins * lag / CHUNK)).real > 0.5
     return agrees

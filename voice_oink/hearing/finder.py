@@ -24,7 +24,7 @@ LOOK_BACK = 10 * HOP
 """How long before its gate opened a sound may turn out to have begun (80 ms)."""
 _FRAMES = CHUNK // HOP
 _MOST_CONTRAST = np.float32(8.0)  # So that one whistling bin can't open the gate.
-_LEARN_AFTER = 16 * HOP
+_LEARN_AT = (4, 9)  # Chunks into a sound: early, for the gates, and again with more to go on.
 _GUESS_GAINS_EVERY = 64 * CHUNK
 
 
@@ -88,7 +88,8 @@ class Finder:
     def _learn(self, channel: int, sound: Sound | None) -> None:
         if not (self._crosstalk and sound) or sound.settled:
             return
-        if 0 <= self.gated - sound.first_loud - _LEARN_AFTER - CHUNK < CHUNK:
+        age = self.gated - sound.first_loud
+        if age // CHUNK in _LEARN_AT and self.gated - sound.last_loud < 2 * CHUNK:
             start = sound.first_loud - CHUNK // 2
             spectra = spectra_of(self._history.samples(start, self.gated))
             noise = self._floor.power + self._history.residue(start, len(spectra))
@@ -109,4 +110,4 @@ class Finder:
         residue = history.residue(start - CHUNK + HOP, len(spectra))
         loud = slice((sound.first_loud - start) // HOP + 1, (sound.last_loud - start) // HOP + 2)
         view = View(channel, start, spectra, self._floor.power, residue, loud)
-        return isolate(view, self._crosstalk, max(earliest, start), sound.bustle)
+        return isolate(view, self._crosstalk, max(earliest, start), sound)

@@ -1,5 +1,6 @@
 """When a sound starts and stops on one microphone, frame by frame."""
 
+from bisect import bisect
 from collections import deque
 from dataclasses import dataclass, field
 
@@ -12,10 +13,12 @@ _OPENING_FRAMES = 2
 _RISE = 5.0  # 7 dB above the last lull: a sound that only dies away opens nothing.
 _LULL_CREEP = 1.02  # 11 dB a second.
 _FADED = 10**-1.6  # This far below its peak a sound has stopped, and the room is ringing.
+_HALF_FADED = 0.1
+_OVER_BUSTLE = 1.5
 _SHOUT_OVER = 10.0  # 10 dB above a sound that has been dealt with is a new sound.
 _CLOSES = 10 * HOP
 _RECENT = 100  # Chunks: 3 s.
-_OFTEN = 0.6
+_OFTEN, _NOW_AND_THEN = 0.6, 0.85
 
 
 @dataclass
@@ -24,8 +27,8 @@ class Sound:
 
     opened: int
     last_loud: int
-    bustle: float
-    """The level that the microphone's clatter and murmur often reached just before."""
+    before: list[float]
+    """The microphone's levels in the seconds before it, from the lowest."""
     peak: float = 0.0
     settled: bool = False
     """Whether it has been dealt with, and only its end is awaited."""
@@ -36,13 +39,29 @@ class Sound:
         """Where it first came near its peak: a breath before a shout doesn't count."""
         return self._rises[0][0] if self._rises else self.opened
 
+    @property
+    def bustle(self) -> float:
+        """The level that the room's murmur was often at."""
+        return self.before[int(len(self.before) * _OFTEN)]
+
+    @property
+    def clatter(self) -> float:
+        """The level that it reached now and then, voices apart."""
+        faint = bisect(self.before, self.peak * _FADED)
+        return self.before[int(faint * _NOW_AND_THEN)] if faint else self.peak * _FADED
+
+    @property
+    def length(self) -> int:
+        return self.last_loud - self.first_loud
+
     def add(self, at: int, level: float, contrast: float) -> None:
         if level > self.peak and not self.settled:
-            self.peak = level
+            self.peak, self.last_loud = level, at
             self._rises.append((at, level))
             while self._rises[0][1] < level * _FADED:
                 self._rises.popleft()
-        if level > self.peak * _FADED and contrast > _STAYS:
+        faded = max(self.peak * _FADED, min(self.bustle * _OVER_BUSTLE, self.peak * _HALF_FADED))
+        if level > faded and contrast > _STAYS:
             self.last_loud = at
 
 
@@ -53,27 +72,30 @@ class Gate:
         self._rising = 0
         self._recent = deque([0.0], _RECENT)
 
+    def close(self) -> None:
+        """The sound wasn't this player's, so a call needn't be any louder to be a new one."""
+        self.sound = None
+
     def remember(self, level: float) -> None:
         self._recent.append(level)
 
     def add(self, at: int, level: float, contrast: float) -> bool:
         """Take in the frame centred on sample `at`. True if it opens a new sound."""
-        self._lull = min(level, self._lull * _LULL_CREEP + level * 1e-3)
         sound = self.sound
+        self._lull = level if sound else min(level, self._lull * _LULL_CREEP + level * 1e-3)
         bar = self._lull * _RISE
         if sound:
             sound.add(at, level, contrast)
             if not sound.settled:
                 return False
             if at - sound.last_loud >= _CLOSES:
-                self.sound, self._lull = None, level
+                self.sound = None
                 return False
             bar = sound.peak * _SHOUT_OVER
         self._rising = self._rising + 1 if level > bar and contrast > OPENS else 0
         if self._rising < _OPENING_FRAMES:
             return False
         self._rising = 0
-        bustle = sorted(self._recent)[int(len(self._recent) * _OFTEN)]
-        self.sound = Sound(at - (_OPENING_FRAMES - 1) * HOP, at, bustle)
+        self.sound = Sound(at - (_OPENING_FRAMES - 1) * HOP, at, sorted(self._recent))
         self.sound.add(at, level, contrast)
         return True

@@ -7,6 +7,7 @@ import numpy as np
 from voice_oink.block import Samples
 from voice_oink.hearing.crosstalk import Crosstalk, held
 from voice_oink.hearing.floor import NOISE_PEAKS
+from voice_oink.hearing.gate import Sound
 from voice_oink.hearing.onset import onset_of
 from voice_oink.hearing.spectra import (
     CHUNK,
@@ -25,8 +26,9 @@ _NOISE_KEPT = 0.5  # Taking out more of the noise, or of a leak, takes the word'
 _LEAK_KEPT = 0.15
 _USUAL_LEAK = 0.4  # Of the most that a leak can be.
 _MEAN_SQUARE = 1 / 49152  # Of a waveform, for each unit of power summed over a frame's bins.
-_NOISE_LEFT = 0.1  # The peaks of what is left of steady noise, beside the noise itself.
-_BUSTLE_PEAKS = 3.0
+_NOISE_LEFT = 0.02  # The peaks of what is left of steady noise, beside the noise itself.
+_CLATTER_PEAKS = 1.3
+_LEAK_LEFT = 0.1
 
 # Real calls under a rival's keep a share of 0.5 or more at -5 dB; leaks that open a gate lie
 # around 0.5 at -8 dB. A sound is a leak below the line between the two.
@@ -34,6 +36,7 @@ _SHARE_WHEN_LEVEL = 0.3
 _SHARE_A_DECIBEL = 0.04
 _MOST_SHARE_ASKED = 0.9
 _LEAST_DISTINCT = 0.1
+_SURELY_OWN_DB = 7.0
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Found:
     """Decibels above the loudest other microphone."""
 
 
-def isolate(view: View, crosstalk: Crosstalk | None, earliest: int, bustle: float) -> Found | None:
+def isolate(view: View, crosstalk: Crosstalk | None, earliest: int, sound: Sound) -> Found | None:
     """The sound, which began no sooner than `earliest`, or None if it is a leak."""
     channel, loud = view.channel, view.loud
     power, noise = power_of(view.spectra), view.floor + view.residue
@@ -72,37 +75,52 @@ def isolate(view: View, crosstalk: Crosstalk | None, earliest: int, bustle: floa
     leak, over_rivals = np.zeros_like(power[:, channel]), np.inf
     if crosstalk:
         leak = crosstalk.leaks(held(above, np.zeros_like(above[0])))[:, channel]
-        level = above[loud, :, VOICE] * crosstalk.evenness
-        rival = max((c for c in range(len(above[0])) if c != channel), key=level.sum((0, 2)).item)
-        over_rivals = _decibels(level[:, channel].sum(), level[:, rival].sum())
-        leaked = leak[loud, VOICE] * crosstalk.evenness[channel]
-        if _is_leak(level[:, channel], level[:, rival], leaked, over_rivals):
+        totals = above[loud, :, VOICE].sum(axis=(0, 2)) * crosstalk.evenness[:, 0]
+        rival = max((other for other in range(len(totals)) if other != channel), key=totals.item)
+        over_rivals = _decibels(totals[channel], totals[rival])
+        if over_rivals < _SURELY_OWN_DB and _is_leak(view, crosstalk, rival, above, leak):
             return None
     mine, power, noise = view.spectra[:, channel], power[:, channel] + SILENCE, noise[:, channel]
     own = np.maximum(above[:, channel] - leak, 0)
+    own[:, : VOICE.start] = 0
     kept = np.maximum(1 - noise / power, _NOISE_KEPT**2)
-    kept *= np.maximum(1 - leak * _USUAL_LEAK / power, _LEAK_KEPT**2)
-    left = _NOISE_LEFT * noise[: loud.start + 1, VOICE].sum(axis=1).mean() + _BUSTLE_PEAKS * bustle
-    onset = onset_of(_audio(mine, own / power), earliest - view.start, left * _MEAN_SQUARE)
+    unleaked = np.maximum(1 - leak / _USUAL_LEAK / power, 0)  # Outside the sound, none is spared.
+    unleaked[loud] = np.maximum(1 - leak * _USUAL_LEAK / power, _LEAK_KEPT**2)[loud]
+    kept *= unleaked
+    left = (
+        _NOISE_LEFT * noise[: loud.start + 1, VOICE].sum(axis=1).mean()
+        + _CLATTER_PEAKS * sound.clatter
+    )
+    strays = np.minimum(leak, power)[1:, VOICE].sum(axis=1) * _LEAK_LEFT * _MEAN_SQUARE
+    onset = onset_of(_audio(mine, own / power), earliest - view.start, left * _MEAN_SQUARE, strays)
     level = own[loud, VOICE].sum(axis=1).mean()
     return Found(
         onset=view.start + onset,
         cleaned=_audio(mine, kept)[max(0, onset - LEAD_IN) :],
-        clarity=_decibels(level, view.floor[channel, VOICE].sum()),
+        clarity=_decibels(level, view.floor[channel, VOICE].sum() + sound.bustle),
         over_echo=_decibels(level, view.residue[loud, channel, VOICE].sum(axis=1).mean()),
         over_rivals=over_rivals,
     )
 
 
-def _is_leak(mine: Power, rival: Power, leak: Power, over_rival: float) -> bool:
-    """Shares are of amplitude, not power, so that one harmonic can't settle it."""
-    weights = np.sqrt(mine)
-    total = weights.sum() + SILENCE
+def _is_leak(view: View, crosstalk: Crosstalk, rival: int, above: Power, leak: Power) -> bool:
+    """The sound's delay between the microphones settles it if it can, and otherwise its level."""
+    heard = above[view.loud, view.channel]
+    own = np.maximum(heard - leak[view.loud], 0)
+    origin = crosstalk.origin(
+        view.channel, rival, view.spectra[view.loud], own > heard.max() / 3000
+    )
+    if origin is not None:
+        return origin == rival
+    theirs = above[view.loud, rival] * crosstalk.evenness[rival] / crosstalk.evenness[view.channel]
+    below = max(0, _decibels(theirs[:, VOICE].sum(), heard[:, VOICE].sum()))
+    # Shares are of amplitude, not power, so that one harmonic can't settle it.
+    total = np.sqrt(heard).sum() + SILENCE
     # Two microphones side by side hear all alike, and only the louder keeps the sound.
-    if over_rival < 0 and weights[mine > 2 * rival].sum() / total < _LEAST_DISTINCT:
+    if below and np.sqrt(heard[heard > 2 * theirs]).sum() / total < _LEAST_DISTINCT:
         return True
-    asked = min(_SHARE_WHEN_LEVEL - _SHARE_A_DECIBEL * min(over_rival, 0), _MOST_SHARE_ASKED)
-    return bool(np.sqrt(np.maximum(mine - leak, 0)).sum() / total < asked)
+    asked = min(_SHARE_WHEN_LEVEL + _SHARE_A_DECIBEL * below, _MOST_SHARE_ASKED)
+    return bool(np.sqrt(own).sum() / total < asked)
 
 
 def _audio(spectra: Spectra, kept: Power) -> Samples:

@@ -15,10 +15,12 @@ _PAUSE = round(0.112 * RATE)  # Longer than most stops within a word.
 _LONG_PAUSE = round(0.3 * RATE)  # For a sound that may go on: "hee ... haw".
 _FIRST_CHECK = round(0.9 * RATE)  # A sound that hasn't paused by now is talk, or a held call.
 _NEXT_CHECK = round(0.5 * RATE)
-_SHORTEST = round(0.08 * RATE)
+_SHORTEST = round(0.056 * RATE)
 _OVER_ECHO_DB = 0.0  # The announcer alone stays under this, and calls over it reach 6 dB or more.
+_FAINTEST_DB = 1.0
 _VOICE_DB = 8.0  # Less above the noise than this, and a sound without a name isn't remarked on.
 _KEPT = 8
+_NOBODYS = (Reason.LEAK, Reason.ECHO, Reason.NOISE)
 
 
 @dataclass
@@ -26,8 +28,9 @@ class _Following:
     number: int
     sound: Sound
     check_at: int = _FIRST_CHECK
-    awaited: int | None = None
-    """Where it paused, if it might have gone on."""
+    so_far: Utterance | None = None
+    """What it was when it last paused, which stands unless it goes on."""
+    paused_at: int = 0
 
 
 class Listener:
@@ -69,6 +72,8 @@ class Listener:
         if not following or not (said := self._decide(following, now)):
             return None
         following.sound.settled, self._following = True, None
+        if said.reason in _NOBODYS:
+            self._finder.gates[self._channel].close()
         if said.reason not in (Reason.LEAK, Reason.ECHO):
             self.recent[said.number] = self._plain(said)[0]
             if len(self.recent) > _KEPT:
@@ -77,35 +82,29 @@ class Listener:
 
     def _decide(self, following: _Following, now: float) -> Utterance | None:
         sound = following.sound
-        length, quiet = sound.last_loud - sound.first_loud, self._finder.gated - sound.last_loud
-        if length > self._longest:
-            return self._try(following, now, too_long=True)[0]
-        if quiet >= _LONG_PAUSE:
-            return self._try(following, now)[0]
-        if quiet >= _PAUSE and following.awaited != sound.last_loud:
-            said, unfinished = self._try(following, now)
-            following.awaited = sound.last_loud
-            return None if unfinished else said
+        quiet = self._finder.gated - sound.last_loud
+        if following.so_far and following.paused_at == sound.last_loud:
+            return replace(following.so_far, decided=now) if quiet >= _LONG_PAUSE else None
+        if quiet >= _PAUSE or sound.length > self._longest:
+            following.so_far, unfinished = self._try(following, now, ended=True)
+            following.paused_at = sound.last_loud
+            return None if unfinished else following.so_far
         # An enrolled sound can be anything, so only its end tells it from talk.
-        if length >= following.check_at and not self._judge:
-            following.check_at = length + _NEXT_CHECK
+        if sound.length >= following.check_at and not self._judge:
+            following.check_at = sound.length + _NEXT_CHECK
             said, unfinished = self._try(following, now, ended=False)
-            sure = said.candidates and said.candidates[0].certainty is Certainty.SURE
-            if sure or said.reason in (Reason.LEAK, Reason.ECHO):
+            if said.reason in _NOBODYS or (said.candidates and _is_sure(said)):
                 return said
             if not unfinished and not said.command:
                 return replace(said, candidates=(), reason=Reason.TALK)
         return None
 
-    def _try(
-        self, following: _Following, now: float, *, ended: bool = True, too_long: bool = False
-    ) -> tuple[Utterance, bool]:
+    def _try(self, following: _Following, now: float, *, ended: bool) -> tuple[Utterance, bool]:
         """What the sound is if it stops here, and whether it may be worth waiting for more."""
         sound = following.sound
         onset, end = self._seconds(sound.first_loud), self._seconds(sound.last_loud)
         said = Utterance(following.number, self._channel + 1, onset, end, now)
-        too_short = sound.last_loud - sound.first_loud < _SHORTEST
-        if too_short and not self._judge:
+        if sound.length < _SHORTEST and not self._judge:
             return replace(said, reason=Reason.TOO_SHORT), False
         found = self._finder.look(self._channel, sound)
         if not found:
@@ -113,23 +112,24 @@ class Listener:
         said = replace(said, onset=min(end, self._seconds(found.onset)))
         if found.over_echo < _OVER_ECHO_DB:
             return replace(said, reason=Reason.ECHO), False
-        name, reason = Name(), Reason.TOO_LONG if too_long else Reason.TOO_SHORT
-        if not (too_long or too_short):
-            name = self._namer.name(found.cleaned, self._context.doubt(found, sound), ended=ended)
-            reason = self._unnamed(found, sound)
-        named = name.candidates or name.command
-        said = replace(
-            said, candidates=name.candidates, command=name.command, reason=None if named else reason
-        )
+        name, reason = self._name(found, sound, ended)
+        said = replace(said, candidates=name.candidates, command=name.command, reason=reason)
         judged = self._judge.judge(said, *self._plain(said)) if self._judge else said
         unchanged = replace(judged, voice=None) == said
         return self._context.tempered(judged, found, sound), name.unfinished and unchanged
 
-    def _unnamed(self, found: Found, sound: Sound) -> Reason:
-        if found.clarity < _VOICE_DB:
-            return Reason.NOISE
-        long = sound.last_loud - sound.first_loud > _FIRST_CHECK
-        return Reason.TALK if long or self._context.talking(found, sound) else Reason.NOT_UNDERSTOOD
+    def _name(self, found: Found, sound: Sound, ended: bool) -> tuple[Name, Reason | None]:
+        if not _SHORTEST <= sound.length <= self._longest:
+            return Name(), Reason.TOO_SHORT if sound.length < _SHORTEST else Reason.TOO_LONG
+        if found.clarity < _FAINTEST_DB:
+            return Name(), Reason.NOISE
+        name = self._namer.name(found.cleaned, self._context.doubt(found, sound), ended=ended)
+        if name.candidates or name.command:
+            return name, None
+        if not name.speech or (found.clarity < _VOICE_DB and not name.unfinished):
+            return name, Reason.NOISE
+        talk = sound.length > _FIRST_CHECK or self._context.talking(found, sound)
+        return name, Reason.TALK if talk else Reason.NOT_UNDERSTOOD
 
     def _plain(self, said: Utterance) -> tuple[Samples, int]:
         """The sound with only the echo taken out, and how many of its samples precede the onset."""
@@ -138,3 +138,7 @@ class Listener:
 
     def _seconds(self, sample: int) -> float:
         return max(0, sample - self._late) / RATE
+
+
+def _is_sure(said: Utterance) -> bool:
+    return said.candidates[0].certainty is Certainty.SURE

@@ -17,7 +17,7 @@ from voice_oink.hearing.mel import Matrix, cepstra
 WARPS = (1.0, 1.2)
 """Each sound is heard twice: as an adult's, and as a child's."""
 DILATIONS = (1, 2, 4, 1)
-_LAYERS = (5, 7, 9, 11)
+_LAYERS = (9, 11)  # Lower layers tell synthetic voices from real ones, and learnt the wrong lesson.
 _PEAK = 0.4  # The level at which Vosk hears best.
 _TAIL = 1600
 _HISS = np.random.RandomState(0).normal(0, 5e-4, 8192).astype(np.float32)

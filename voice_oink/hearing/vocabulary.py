@@ -20,18 +20,18 @@ SPELLINGS: Mapping[str, tuple[str, ...]] = {
 # The bare "next" is safe because it only means something where no clock runs.
 PHRASES: Mapping[Command, tuple[str, ...]] = {
     Command.START: ("start the game",),
-    Command.PAUSE: ("pause the game",),
+    Command.PAUSE: ("pause the game", "stop the game"),
     Command.RESUME: ("carry on", "go on"),
     Command.NEXT: ("next card", "next"),
     Command.CARDS: ("say the cards",),
-    Command.SCORE: ("say the score",),
+    Command.SCORE: ("say the score", "what's the score"),
     Command.UNDO: ("undo that",),
     Command.SLOWER: ("go slower",),
     Command.FASTER: ("go faster",),
     Command.AGAIN: ("play again",),
     Command.SAVE: ("save that",),
     Command.SKIP: ("skip practice",),
-    Command.QUIT: ("quit the game",),
+    Command.QUIT: ("quit the game", "end the game"),
 }
 
 

@@ -12,15 +12,18 @@ from numpy.typing import NDArray
 from voice_oink.block import Samples
 from voice_oink.hearing.acoustic import Network
 from voice_oink.hearing.decoys import DECOYS
-from voice_oink.hearing.lexicon import ways_to_say
+from voice_oink.hearing.lexicon import PHONES, ways_to_say
 from voice_oink.hearing.matching import Matcher
 from voice_oink.hearing.mel import Matrix
 from voice_oink.hearing.phonetic import phones_in
 from voice_oink.hearing.recogniser import Recogniser
 from voice_oink.hearing.vocabulary import Phrase
 
-WIDEST_MARGIN = 4.0
-"""Vosk drops readings that are further behind than about this."""
+# Vosk drops readings that are more than 2 behind. Real talk is hardly ever read as a call and
+# nothing else, while one good call in ten is missing from the readings altogether.
+ALONE, ABSENT = 5.0, -3.0
+
+_VOWELS = np.array([False, *(phone[0] in "AEIOU" for phone in PHONES)] * 2, np.float32)
 
 Scores = NDArray[np.float64]
 
@@ -44,7 +47,7 @@ class Spotter:
             if meaning is not None:
                 rivals = (rival for other, rival in scores.items() if other != meaning)
                 margins[meaning] = score - max(rivals, default=-np.inf)
-        return np.clip(margins, -WIDEST_MARGIN, WIDEST_MARGIN)
+        return np.clip(margins, ABSENT, ALONE)
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ class Spelling:
     """How far each is ahead of the other meanings and the everyday words."""
     begun: float
     """The log chance that the sound is only the first part of some phrase."""
+    vowel: float
+    """How surely its most vowel-like frame is one."""
 
 
 class Speller:
@@ -80,4 +85,6 @@ class Speller:
         fits = np.log(np.bincount(self._owners, np.exp(whole[:wanted]), self._meanings) + 1e-300)
         second, first = np.sort([*fits, whole[wanted:].max()])[-2:]
         margins = fits - np.where(fits == first, second, first)
-        return Spelling(fits, margins, float(begun[:wanted].max(initial=-np.inf)))
+        chances = np.exp(phones - phones.max(axis=1, keepdims=True))
+        vowel = (chances @ _VOWELS / chances.sum(axis=1)).max()
+        return Spelling(fits, margins, float(begun[:wanted].max(initial=-np.inf)), float(vowel))
