@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from voice_oink.hearing.spectra import BINS, CHUNK, SILENCE, Power, Spectra, power_of
 
-_DECAY = np.float32(10 ** (-0.07))  # 0.7 dB a frame, about as slowly as a living room dies away.
+DECAY = np.float32(10 ** (-0.07))  # 0.7 dB a frame, about as slowly as a living room dies away.
 _UNKNOWN_LEAK_DB = -3.0  # Assumed until a player has been heard.
 _LEAST_LEAK_DB = -13.0
 _LEAK_MARGIN_DB = 7.0  # A room lifts single bins this far above the usual leak.
@@ -37,7 +37,7 @@ def held(power: Power, before: Power) -> Power:
     """Each bin's slowly falling peak, which stands for the reverberation that a sound leaves."""
     peaks = np.empty_like(power)
     for frame, peak in zip(power, peaks, strict=True):
-        before = np.maximum(frame, before * _DECAY, out=peak)
+        before = np.maximum(frame, before * DECAY, out=peak)
     return peaks
 
 
@@ -54,8 +54,8 @@ class Crosstalk:
     def leaks(self, peaks: Power) -> Power:
         """The most that the other players can have put in each bin of each microphone."""
         level = peaks * self.evenness
-        owned = peaks * (level >= level.max(axis=1, keepdims=True))
-        leaks: Power = self._coupling @ owned
+        np.greater_equal(level, level.max(axis=1, keepdims=True), out=level)
+        leaks: Power = self._coupling @ (peaks * level)
         return leaks
 
     def guess_gains(self, floor: Power) -> None:

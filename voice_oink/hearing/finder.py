@@ -5,15 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from voice_oink.block import RATE, Samples
-from voice_oink.hearing.crosstalk import Crosstalk, held
+from voice_oink.hearing.crosstalk import DECAY, Crosstalk, held
 from voice_oink.hearing.floor import NOISE_PEAKS, WARM_UP, NoiseFloor
-from voice_oink.hearing.gate import Gate, Sound
+from voice_oink.hearing.gate import STAYS, Gate, Sound
 from voice_oink.hearing.history import History
 from voice_oink.hearing.isolation import LEAD_IN, Found, View, isolate
 from voice_oink.hearing.spectra import (
     BINS,
     CHUNK,
     HOP,
+    SILENCE,
     VOICE,
     Power,
     power_of,
@@ -23,6 +24,7 @@ from voice_oink.hearing.spectra import (
 LOOK_BACK = 10 * HOP
 """How long before its gate opened a sound may turn out to have begun (80 ms)."""
 _FRAMES = CHUNK // HOP
+_IN_VOICE = np.isin(np.arange(BINS), np.arange(BINS)[VOICE]).astype(np.float32)
 _MOST_CONTRAST = np.float32(8.0)  # So that one whistling bin can't open the gate.
 _LEARN_AT = (4, 9)  # Chunks into a sound: early, for the gates, and again with more to go on.
 _GUESS_GAINS_EVERY = 64 * CHUNK
@@ -63,30 +65,34 @@ class Finder:
     def _gate(self, power: Power, echoing: bool) -> list[int]:
         start = self.gated - CHUNK + HOP
         self.gated += CHUNK
-        other = self._floor.power * NOISE_PEAKS
+        other = self._floor.power
         if echoing:
-            other = other + self._history.residue(start, _FRAMES) * NOISE_PEAKS
+            other = other + self._history.latest_residue(self.gated)
+        other = other * NOISE_PEAKS
         own = np.maximum(power - other, 0)
-        if self._crosstalk:
+        contrasts = _contrasts(own, other)
+        # Leaks only lower the contrast, so while nothing stands out they needn't be worked out.
+        if self._crosstalk and contrasts.max() > STAYS:
             peaks = held(own, self._peaks)
-            self._peaks = peaks[-1]
+            self._peaks = peaks[-1] + SILENCE
             other = other + self._crosstalk.leaks(peaks)
             own = np.maximum(power - other, 0)
-        levels = own[..., VOICE].sum(axis=2).T.tolist()
-        contrast = np.minimum(own / other, _MOST_CONTRAST)[..., VOICE].sum(axis=2)
-        contrasts = (contrast.T * (NOISE_PEAKS / (VOICE.stop - VOICE.start))).tolist()
+            contrasts = _contrasts(own, other)
+        else:
+            self._peaks = self._peaks * DECAY**_FRAMES + SILENCE
         centres = range(start + CHUNK // 2, start + CHUNK // 2 + CHUNK, HOP)
+        frames = zip((own @ _IN_VOICE).T.tolist(), contrasts.T.tolist(), strict=True)
         began = []
-        for channel, gate in enumerate(self.gates):
-            for frame in zip(centres, levels[channel], contrasts[channel], strict=True):
-                if gate.add(*frame):
-                    began.append(channel)
-            gate.remember(max(levels[channel]))
-            self._learn(channel, gate.sound)
+        for channel, (levels, contrast) in enumerate(frames):
+            gate = self.gates[channel]
+            if gate.add(centres, levels, contrast):
+                began.append(channel)
+            if gate.sound:
+                self._learn(channel, gate.sound)
         return began
 
-    def _learn(self, channel: int, sound: Sound | None) -> None:
-        if not (self._crosstalk and sound) or sound.settled:
+    def _learn(self, channel: int, sound: Sound) -> None:
+        if not self._crosstalk or sound.settled:
             return
         age = self.gated - sound.first_loud
         if age // CHUNK in _LEARN_AT and self.gated - sound.last_loud < 2 * CHUNK:
@@ -111,3 +117,9 @@ class Finder:
         loud = slice((sound.first_loud - start) // HOP + 1, (sound.last_loud - start) // HOP + 2)
         view = View(channel, start, spectra, self._floor.power, residue, loud)
         return isolate(view, self._crosstalk, max(earliest, start), sound)
+
+
+def _contrasts(own: Power, other: Power) -> Power:
+    """For each frame and channel, how far its bins stand out from all else, on average."""
+    contrasts: Power = np.minimum(own / other, _MOST_CONTRAST) @ _IN_VOICE
+    return contrasts * (NOISE_PEAKS / (VOICE.stop - VOICE.start))

@@ -8,6 +8,7 @@ from voice_oink.hearing.spectra import BINS, CHUNK, SILENCE, Power
 _CHUNKS_A_SPELL = 4  # 128 ms: short enough to fit between words, long enough to average.
 _RANK = 2  # The third quietest spell, so that one drop-out doesn't lower the floor.
 _BIAS = 1.9  # The mean of steady noise over the third quietest of 32 spells.
+_MOST_RESTLESS = 4  # A noise that comes and goes counts at its median, which may be talk instead.
 _SPELLS_AN_UPDATE = 2
 NOISE_PEAKS = np.float32(4.0)
 """Steady noise passes this many times its mean in one bin of fifty."""
@@ -41,7 +42,11 @@ class NoiseFloor:
         if self._chunks == WARM_UP:
             self._spells[:] = self._spells.min(axis=2, keepdims=True)
         if self._chunks >= WARM_UP and spell % _SPELLS_AN_UPDATE == 0:
-            self.power = np.sort(self._spells)[:, :, _RANK] * np.float32(_BIAS) + SILENCE
+            spells = np.sort(self._spells)
+            steady = spells[:, :, _RANK] * np.float32(_BIAS) + SILENCE
+            self.power = np.clip(
+                spells[:, :, spells.shape[2] // 2], steady, steady * _MOST_RESTLESS
+            )
 
     def _gaps(self, mean: Power) -> np.ndarray[tuple[int, ...], np.dtype[np.bool]]:
         """The channels whose exact silence is lost audio, after which the same room comes back.

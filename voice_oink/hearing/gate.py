@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 
 from voice_oink.hearing.spectra import HOP
 
-OPENS = 0.35
-"""How far a frame must stand out from all that isn't this player, averaged over its bins."""
-_STAYS = 0.15
+# How far a frame must stand out from all that isn't this player. Steady noise gives about 0.05.
+_OPENS, STAYS = 0.35, 0.15
 _OPENING_FRAMES = 2
 _RISE = 5.0  # 7 dB above the last lull: a sound that only dies away opens nothing.
 _LULL_CREEP = 1.02  # 11 dB a second.
@@ -61,7 +60,7 @@ class Sound:
             while self._rises[0][1] < level * _FADED:
                 self._rises.popleft()
         faded = max(self.peak * _FADED, min(self.bustle * _OVER_BUSTLE, self.peak * _HALF_FADED))
-        if level > faded and contrast > _STAYS:
+        if level > faded and contrast > STAYS:
             self.last_loud = at
 
 
@@ -76,11 +75,18 @@ class Gate:
         """The sound wasn't this player's, so a call needn't be any louder to be a new one."""
         self.sound = None
 
-    def remember(self, level: float) -> None:
-        self._recent.append(level)
+    def add(self, centres: range, levels: list[float], contrasts: list[float]) -> bool:
+        """Take in a chunk's frames, centred on these samples. True if they open a new sound."""
+        self._recent.append(max(levels))
+        if not self.sound and max(contrasts) <= _OPENS:
+            self._rising, self._lull = (
+                0,
+                min(*levels, self._lull * _LULL_CREEP**4 + levels[0] / 250),
+            )
+            return False
+        return any([*map(self._frame, centres, levels, contrasts)])
 
-    def add(self, at: int, level: float, contrast: float) -> bool:
-        """Take in the frame centred on sample `at`. True if it opens a new sound."""
+    def _frame(self, at: int, level: float, contrast: float) -> bool:
         sound = self.sound
         self._lull = level if sound else min(level, self._lull * _LULL_CREEP + level * 1e-3)
         bar = self._lull * _RISE
@@ -92,7 +98,7 @@ class Gate:
                 self.sound = None
                 return False
             bar = sound.peak * _SHOUT_OVER
-        self._rising = self._rising + 1 if level > bar and contrast > OPENS else 0
+        self._rising = self._rising + 1 if level > bar and contrast > _OPENS else 0
         if self._rising < _OPENING_FRAMES:
             return False
         self._rising = 0

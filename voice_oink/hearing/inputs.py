@@ -23,8 +23,8 @@ class Levelling:
         sounding = mean != 0  # Lost audio is exact zeros, and must stay so to be known.
         self._chunks = min(self._chunks + 1, _MEMORY)
         self._offset += (mean - self._offset) * sounding / self._chunks
-        levelled: Samples = chunk - self._offset * sounding
-        return levelled
+        rows: Samples = np.subtract(chunk.T, (self._offset * sounding)[:, None], order="C")
+        return rows.T  # Laid out by channel, as all that follows reads it.
 
 
 class Delays:

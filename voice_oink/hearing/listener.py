@@ -12,7 +12,6 @@ from voice_oink.hearing.naming import Name, Namer
 from voice_oink.hearing.voices.judge import Judge
 
 _PAUSE = round(0.112 * RATE)  # Longer than most stops within a word.
-_LONG_PAUSE = round(0.3 * RATE)  # For a sound that may go on: "hee ... haw".
 _FIRST_CHECK = round(0.9 * RATE)  # A sound that hasn't paused by now is talk, or a held call.
 _NEXT_CHECK = round(0.5 * RATE)
 _SHORTEST = round(0.056 * RATE)
@@ -31,6 +30,7 @@ class _Following:
     so_far: Utterance | None = None
     """What it was when it last paused, which stands unless it goes on."""
     paused_at: int = 0
+    patience: float = 0.0
 
 
 class Listener:
@@ -84,39 +84,40 @@ class Listener:
         sound = following.sound
         quiet = self._finder.gated - sound.last_loud
         if following.so_far and following.paused_at == sound.last_loud:
-            return replace(following.so_far, decided=now) if quiet >= _LONG_PAUSE else None
+            waited = quiet >= following.patience * RATE
+            return replace(following.so_far, decided=now) if waited else None
         if quiet >= _PAUSE or sound.length > self._longest:
-            following.so_far, unfinished = self._try(following, now, ended=True)
+            following.so_far, following.patience = self._try(following, now, ended=True)
             following.paused_at = sound.last_loud
-            return None if unfinished else following.so_far
+            return None if following.patience else following.so_far
         # An enrolled sound can be anything, so only its end tells it from talk.
         if sound.length >= following.check_at and not self._judge:
             following.check_at = sound.length + _NEXT_CHECK
-            said, unfinished = self._try(following, now, ended=False)
+            said, patience = self._try(following, now, ended=False)
             if said.reason in _NOBODYS or (said.candidates and _is_sure(said)):
                 return said
-            if not unfinished and not said.command:
+            if not patience and not said.command:
                 return replace(said, candidates=(), reason=Reason.TALK)
         return None
 
-    def _try(self, following: _Following, now: float, *, ended: bool) -> tuple[Utterance, bool]:
-        """What the sound is if it stops here, and whether it may be worth waiting for more."""
+    def _try(self, following: _Following, now: float, *, ended: bool) -> tuple[Utterance, float]:
+        """What the sound is if it stops here, and how long a pause to sit through for more."""
         sound = following.sound
         onset, end = self._seconds(sound.first_loud), self._seconds(sound.last_loud)
         said = Utterance(following.number, self._channel + 1, onset, end, now)
         if sound.length < _SHORTEST and not self._judge:
-            return replace(said, reason=Reason.TOO_SHORT), False
+            return replace(said, reason=Reason.TOO_SHORT), 0.0
         found = self._finder.look(self._channel, sound)
         if not found:
-            return replace(said, reason=Reason.LEAK), False
+            return replace(said, reason=Reason.LEAK), 0.0
         said = replace(said, onset=min(end, self._seconds(found.onset)))
         if found.over_echo < _OVER_ECHO_DB:
-            return replace(said, reason=Reason.ECHO), False
+            return replace(said, reason=Reason.ECHO), 0.0
         name, reason = self._name(found, sound, ended)
         said = replace(said, candidates=name.candidates, command=name.command, reason=reason)
         judged = self._judge.judge(said, *self._plain(said)) if self._judge else said
         unchanged = replace(judged, voice=None) == said
-        return self._context.tempered(judged, found, sound), name.unfinished and unchanged
+        return self._context.tempered(judged, found, sound), name.patience * unchanged
 
     def _name(self, found: Found, sound: Sound, ended: bool) -> tuple[Name, Reason | None]:
         if not _SHORTEST <= sound.length <= self._longest:
@@ -126,7 +127,7 @@ class Listener:
         name = self._namer.name(found.cleaned, self._context.doubt(found, sound), ended=ended)
         if name.candidates or name.command:
             return name, None
-        if not name.speech or (found.clarity < _VOICE_DB and not name.unfinished):
+        if not name.speech or (found.clarity < _VOICE_DB and not name.patience):
             return name, Reason.NOISE
         talk = sound.length > _FIRST_CHECK or self._context.talking(found, sound)
         return name, Reason.TALK if talk else Reason.NOT_UNDERSTOOD

@@ -11,26 +11,32 @@ from voice_oink.hearing.recogniser import Recogniser
 from voice_oink.hearing.vocabulary import SPELLINGS, Vocabulary
 from voice_oink.hearing.witnesses import ABSENT, ALONE, Scores, Speller, Spelling, Spotter
 
+# Evidence is a weighted sum: the second check's fit and margin, Vosk's margin, and a constant.
+_CALL = (0.3, 1.0, 1.0, 0.0)
+_OTHER_WORD = (0.12, 0.1, 1.0, 1.7)  # On real words that it wasn't taught, the check is weaker.
+_COMMAND = (0.45, 0.3, 0.6, 4.0)  # Vosk alone hears "undo that" and "save that" in talk.
+_VOSK_ALONE = (0.0, 0.0, 1.5, -1.0)
+_WIDEST_MARGIN = 10.0
+
+# On tuning speakers whom the check hadn't met, about 50 pieces of talk an hour reached POSSIBLE,
+# of which one in thirty is the call that is due; about 5 reached LIKELY, and none SURE.
 _BARS = {Certainty.SURE: 6.0, Certainty.LIKELY: 0.8, Certainty.POSSIBLE: -4.3}
 _COMMAND_BAR = 2.0
 _RIVAL_GAP = 2.0
-_NO_HURRY = -2.2
-_MAY_GO_ON = -7.0
-_SURE_SPELLING = 10.0
-_LEAST_VOWEL = 0.12
+_NO_HURRY = -2.2  # About one good call in twenty is below this, and waits to see if talk follows.
+_LEAST_VOWEL, _VOWELLESS_FIT = 0.12, -7.0  # Below both, it is clatter. A hummed "moo" still fits.
 
-# The weights of the second check's fit and margin, of Vosk's margin, and a constant.
-_TRAINED = (0.3, 1.0, 1.0, 0.0)
-_UNTRAINED = (0.1, 0.25, 1.0, 1.5)
-_VOSK_ALONE = (0.0, 0.0, 1.5, -1.0)
+# The log chance that a sound is a phrase or its first part, and the seconds to wait for the rest.
+_SURELY_BEGUN, _LONG_WAIT = -2.0, 0.36  # "Hee ... haw".
+_MAYBE_BEGUN, _SHORT_WAIT = -10.0, 0.2  # Any longer, and a call after talk would join the talk.
 
 
 @dataclass(frozen=True)
 class Name:
     candidates: tuple[Candidate, ...] = ()
     command: Command | None = None
-    unfinished: bool = False
-    """It is in doubt, and could be the first part of a call or a command."""
+    patience: float = 0.0
+    """How long a pause to sit through, because more may follow that changes what it is."""
     speech: bool = True
 
 
@@ -38,40 +44,44 @@ class Namer:
     def __init__(self, recogniser: Recogniser, vocabulary: Vocabulary) -> None:
         self._calls = list(vocabulary.calls)
         self._commands = list(vocabulary.commands)
-        meanings = [*self._calls, *self._commands]
-        phrases, count = vocabulary.phrases(recogniser.knows), len(meanings)
+        phrases, count = vocabulary.phrases(recogniser.knows), len(self._calls + self._commands)
         self._spotter = Spotter(recogniser, phrases, count)
         self._speller = recogniser.network and Speller(recogniser.network, phrases, count)
-        self._unspelt = Spelling(np.zeros(count), np.zeros(count), 0.0, 1.0)
-        self._weights = np.array([_TRAINED if m in SPELLINGS else _UNTRAINED for m in meanings])
+        self._unspelt = Spelling(np.zeros(count), np.zeros(count), _MAYBE_BEGUN, 1.0)
+        weights = [_CALL if call in SPELLINGS else _OTHER_WORD for call in self._calls]
+        self._weights = np.array(weights + [_COMMAND] * len(self._commands))
         self._weights[~self._speller.knows if self._speller else slice(None)] = _VOSK_ALONE
 
-    def name(self, sound: Samples, doubt: float, *, ended: bool = True) -> Name:
+    def name(self, sound: Samples, doubt: float, *, ended: bool) -> Name:
         """`doubt` is the evidence against it being a call that comes from outside the sound."""
         sound = prepared(sound, ended=ended)
         spelling = self._speller.spell(sound) if self._speller else self._unspelt
-        fit, margin, spotted, constant = self._weights.T
-        spelt = fit * spelling.fits + margin * np.minimum(spelling.margins, _SURE_SPELLING)
-        if spelling.vowel < _LEAST_VOWEL and spelling.fits.max() < _MAY_GO_ON:
+        wordlike = max(spelling.begun, spelling.fits.max()) > _MAYBE_BEGUN
+        if spelling.vowel < _LEAST_VOWEL and spelling.fits.max() < _VOWELLESS_FIT:
             return Name(speech=False)
-        evidence = spelt + constant - doubt
-        # Most talk ends here: not even the best that Vosk could say would make a call of it.
-        if (evidence + spotted * ALONE > self._bars(ended)).any():
-            evidence += spotted * self._spotter.margins(sound)
-        else:
-            evidence += spotted * ABSENT
+        evidence = self._evidence(sound, spelling, doubt, ended)
         best = int(np.argmax(evidence))
         if best >= len(self._calls) and evidence[best] > _COMMAND_BAR:
-            return Name(command=self._commands[best - len(self._calls)])
+            longer = spelling.begun > spelling.fits[best] - 1  # "Next" may become "next card".
+            return Name((), self._commands[best - len(self._calls)], _SHORT_WAIT * longer)
         candidates = self._candidates(evidence)
-        may_go_on = bool(candidates) or max(spelling.begun, spelling.fits.max()) > _MAY_GO_ON
-        return Name(candidates, None, may_go_on and not (ended and evidence[best] > _NO_HURRY))
+        if candidates and ended and evidence[best] > _NO_HURRY:
+            return Name(candidates)
+        if not candidates and spelling.begun > _SURELY_BEGUN:
+            return Name(patience=_LONG_WAIT)
+        return Name(candidates, None, _SHORT_WAIT * bool(candidates or wordlike))
 
-    def _bars(self, ended: bool) -> Scores:
-        """The least evidence that is of any use. A sound that goes on can only be a sure call."""
+    def _evidence(self, sound: Samples, spelling: Spelling, doubt: float, ended: bool) -> Scores:
+        fit, margin, spotted, constant = self._weights.T
+        spelt = fit * spelling.fits + margin * np.minimum(spelling.margins, _WIDEST_MARGIN)
+        evidence: Scores = spelt + constant - doubt
+        # A sound that is still going on is of use only as a sure call.
         call = _BARS[Certainty.POSSIBLE if ended else Certainty.SURE]
-        command = _COMMAND_BAR if ended else np.inf
-        return np.array([call] * len(self._calls) + [command] * len(self._commands))
+        bars = [call] * len(self._calls) + [_COMMAND_BAR if ended else np.inf] * len(self._commands)
+        # Most talk ends here: not even the best that Vosk could say would make anything of it.
+        hopeful = (evidence + spotted * ALONE > bars).any()
+        evidence += spotted * (self._spotter.margins(sound) if hopeful else ABSENT)
+        return evidence
 
     def _candidates(self, evidence: Scores) -> tuple[Candidate, ...]:
         """Calls that are nearly as likely as each other may each win, and none is punished."""

@@ -1,7 +1,6 @@
 """Audio as short overlapping spectra, and back."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from voice_oink.block import Samples
@@ -29,8 +28,14 @@ _OVERLAP_GAIN = 1.5  # The sum of four overlapping squared Hann windows.
 
 def spectra_of(samples: Samples) -> Spectra:
     """The spectra of (channels, samples) audio. Frame `i` starts at sample `i * HOP`."""
-    frames = sliding_window_view(samples, CHUNK, axis=1)[:, ::HOP].transpose(1, 0, 2)
-    return np.fft.rfft(frames * _WINDOW_IN, norm="ortho").astype(np.complex64, copy=False)
+    samples = np.ascontiguousarray(samples)
+    (channels, length), (channel, sample) = samples.shape, samples.strides
+    shape = ((length - CHUNK) // HOP + 1, channels, CHUNK)
+    # sliding_window_view would take half as long as the transform itself.
+    frames: Samples = np.ndarray(shape, np.float32, samples, 0, (HOP * sample, channel, sample))
+    windowed = np.multiply(frames, _WINDOW_IN, order="C").reshape(-1, CHUNK)
+    spectra = np.fft.rfft(windowed, norm="ortho").astype(np.complex64, copy=False)
+    return spectra.reshape(-1, channels, BINS)
 
 
 def power_of(spectra: Spectra) -> Power:

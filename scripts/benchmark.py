@@ -1,0 +1,88 @@
+"""Measure hearing beside stock Vosk and PocketSphinx, on the same seeded scenes in one run.
+
+It needs OINK_MODEL, the `bench` extra, espeak-ng, flite, npm and GNU time. The first run
+synthesises the calls, and keeps them in .cache/.
+"""
+
+import argparse
+import os
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from bench import calling, chatter, cost, crowding, rooms, voices
+from bench.cast import Said, calls_by
+from bench.corpus import recordings
+from bench.report import Row, heading
+from bench.scenes import Place
+from bench.stage import Stage
+from bench.synthetic import voices as synthetic_voices
+from bench.systems import OURS, SYSTEMS
+from voice_oink.errors import OinkError
+from voice_oink.hearing.recogniser import load_recogniser
+
+PARTS: dict[str, Callable[[Stage], Iterator[Row]]] = {
+    "talk": chatter.talk,
+    "calls": calling.due_calls,
+    "races": crowding.races,
+    "announcer": crowding.announcer,
+    "amid-talk": crowding.amid_talk,
+    "words": calling.words,
+    "other-sounds": chatter.other_sounds,
+    "cost": cost.cost,
+}
+VOICES = "voices"
+
+
+def _stage(audio: Path, part: str, model: Path, systems: list[str]) -> Stage:
+    def said(*folders: str) -> list[Said]:
+        return [Said(found.text, found.samples) for found in recordings(audio, part, *folders)]
+
+    words, talk, noises = said("words", "takes"), said("children", "adults"), said("noises")
+    cast = synthetic_voices(part)
+    calls, left_out = calls_by(cast, model)
+    print(
+        f"The {part} part: {len(calls)} calls by {len(cast)} synthetic voices ({left_out} more "
+        f"didn't say the word), and real people's {len(words)} words and {len(talk)} sentences. "
+        "No recordings of children shouting the calls exist.\n"
+    )
+    place = Place(rooms.measured_tail(audio, part), rooms.backgrounds(audio, part))
+    listeners = {name: SYSTEMS[name](model) for name in systems}
+    return Stage(listeners, place, calls, words, talk, noises)
+
+
+def _run(args: argparse.Namespace, model: Path) -> None:
+    systems = [OURS] if args.ours else list(SYSTEMS)
+    parts = {**PARTS, "talk": partial(chatter.talk, plot=args.plot)}
+    if chosen := [name for name in args.only if name in parts]:
+        stage = _stage(args.audio, args.part, model, systems)
+        print(heading(systems))
+        for name in chosen:
+            for row in parts[name](stage):
+                print(row.line(systems), flush=True)
+    if VOICES in args.only:
+        print(f"\n{heading(voices.COLUMNS)}")
+        for row in voices.rows(args.audio, load_recogniser(model), args.part):
+            print(row.line(voices.COLUMNS), flush=True)
+
+
+def main() -> None:
+    every = [*PARTS, VOICES]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("audio", type=Path, metavar="AUDIO_FOLDER")
+    parser.add_argument("--part", choices=["report", "tune"], default="report")
+    parser.add_argument("--only", nargs="+", choices=every, default=every, metavar="|".join(every))
+    parser.add_argument("--ours", action="store_true", help="leave the two peers out")
+    parser.add_argument("--plot", type=Path, default=Path(".cache/misses.png"), metavar="FILE")
+    args = parser.parse_args()
+    if not os.environ.get("OINK_MODEL"):
+        parser.error("set OINK_MODEL to the folder of vosk-model-small-en-us-0.15")
+    args.plot.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        _run(args, Path(os.environ["OINK_MODEL"]))
+    except OinkError as error:
+        parser.error(str(error))
+
+
+if __name__ == "__main__":
+    main()
