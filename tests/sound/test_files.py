@@ -142,6 +142,16 @@ def test_tags_before_and_after_the_sound_are_not_played(tmp_path):
     assert (read(tmp_path / "a.wav") == CLEAN).all()
 
 
+@pytest.mark.parametrize("size", [0, 1, 300])
+@pytest.mark.parametrize("kind", ["wav", "flac"])
+@pytest.mark.parametrize("way", [lambda path: path, piped], ids=["file", "pipe"])
+def test_an_id3_tag_in_front_does_no_harm(tmp_path, size, kind, way):
+    path = save(tmp_path / f"a.{kind}")
+    tag = b"ID3\x03\0\0\0\0" + bytes(divmod(size, 128)) + bytes(size)
+    path.write_bytes(tag + path.read_bytes())
+    assert (read(way(path)) == CLEAN).all()
+
+
 @pytest.mark.parametrize("name", ["a.flac", "a.ogg", "a.m4a"])
 def test_compressed_audio_through_a_pipe(tmp_path, name):
     path = encode(tmp_path / name, "aac", 44_100) if name == "a.m4a" else save(tmp_path / name)

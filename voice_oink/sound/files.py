@@ -15,7 +15,7 @@ from voice_oink.block import RATE, Block, Samples
 from voice_oink.errors import OinkError
 from voice_oink.sound.decoded import BrokenOff, Decoded, Frames, NotAudio
 from voice_oink.sound.twins import Twins
-from voice_oink.sound.wav import decode_wav, is_wav
+from voice_oink.sound.wav import decode_wav, is_wav, read_head
 
 MOST_CHANNELS = 64
 LOWEST_RATE, HIGHEST_RATE = 4_000, 768_000
@@ -132,7 +132,7 @@ def _begin(
     name: str, file: IO[bytes], twins: Callable[[int], Twins], closing: ExitStack
 ) -> AudioFile:
     if not file.seekable():
-        head = file.read(12)
+        head = read_head(file)
         if is_wav(head):  # Heard as it comes, so its twins are judged by the sound so far.
             decoded = _within_limits(name, decode_wav(file))
             return AudioFile(name, decoded, twins(decoded.channels))
@@ -166,7 +166,7 @@ def _decode(file: IO[bytes], closing: ExitStack) -> Decoded:
     """Try the decoders from the lightest to the heaviest, importing none before it is needed."""
     file.seek(0)
     with suppress(NotAudio):
-        if is_wav(file.read(12)):
+        if is_wav(read_head(file)):
             return decode_wav(file)
     from voice_oink.sound.sndfile import decode_sndfile
 

@@ -17,6 +17,7 @@ from voice_oink.sound.decoded import PIECE, Decoded, Frames, NotAudio, at_full_s
 _INTEGER, _FLOAT, _EXTENSIBLE = 1, 3, 0xFFFE
 _WIDTHS = {_INTEGER: (1, 2, 3, 4), _FLOAT: (4, 8)}
 _LONGEST_FORMAT = 1024
+_ID3_FOOTER = 0x10
 _LARGEST_TRAILER = 1 << 24
 _CHUNK_NAME = re.compile(rb"[A-Za-z_][A-Za-z0-9 _]{3}")
 _USUAL_TRAILERS = (b"LIST", b"id3 ", b"ID3", b"cue ", b"smpl", b"iXML", b"bext", b"JUNK", b"_PMX")
@@ -28,6 +29,22 @@ class _Layout:
     channels: int
     rate: int
     width: int
+
+
+def read_head(stream: IO[bytes]) -> bytes:
+    """The first twelve bytes, after any ID3 tag that a music library has put in front."""
+    head = stream.read(12)
+    if not head.startswith(b"ID3") or len(head) < 12:
+        return head
+    size = sum((byte & 0x7F) << 7 * place for place, byte in enumerate(head[9:5:-1]))
+    size += 10 if head[5] & _ID3_FOOTER else 0
+    _skip(stream, max(0, size - 2))
+    return head[10 + size :] + stream.read(10 + min(size, 2))
+
+
+def _skip(stream: IO[bytes], size: int) -> None:
+    while size and (skipped := stream.read(min(size, 1 << 16))):
+        size -= len(skipped)
 
 
 def is_wav(head: bytes) -> bool:
@@ -46,8 +63,7 @@ def decode_wav(stream: IO[bytes]) -> Decoded:
         if name == b"fmt " and 16 <= size <= _LONGEST_FORMAT:
             layout = _layout(stream.read(size).ljust(26, b"\0"))
             continue
-        while size and (skipped := stream.read(min(size, 1 << 16))):
-            size -= len(skipped)
+        _skip(stream, size)
     raise NotAudio
 
 
