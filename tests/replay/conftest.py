@@ -29,7 +29,7 @@ def spoken(tmp_path_factory):
 def command(capsys, monkeypatch, recogniser):
     """Run a command in this process, with the model that is already loaded."""
     monkeypatch.setattr("voice_oink.table.model.load_recogniser", lambda _: recogniser)
-    monkeypatch.setattr("voice_oink.ui.cli._prepare_process", lambda: None)
+    monkeypatch.setattr("voice_oink.ui.cli.prepare_process", lambda: None)
 
     def run(*arguments):
         status = main([str(argument) for argument in arguments])

@@ -126,6 +126,15 @@ def test_plain_lines_say_why_a_call_was_ignored(command, typed):
     assert "Ann takes 1 card" in done.stdout
 
 
+def test_clicks_are_listed_only_when_asked_for(command, typed, tmp_path):
+    clicks = np.zeros((3 * RATE, 2))
+    clicks[RATE :: RATE // 2, 0] = 0.9
+    soundfile.write(tmp_path / "table.flac", clicks, RATE)
+    assert "Ignored" not in command("replay", typed(PIG)).stdout
+    assert "Ignored a sound from Ann" in command("replay", typed(PIG), "--verbose").stdout
+    assert printed(command("replay", typed(PIG), "--json"), "ignored")
+
+
 OVER = {"event": "over", "scores": {"Bo": 0, "Ann": 1}, "winners": ["Ann"]}
 CHECKS = {
     "the same": ([WON], 0, "agrees"),

@@ -6,14 +6,15 @@ import numpy as np
 
 from voice_oink.block import RATE, Block
 from voice_oink.heard import Certainty, Reason, Utterance
+from voice_oink.hearing.calibration import CLIPPED
 from voice_oink.hearing.vocabulary import PHRASES
 from voice_oink.table.news import Levels, Overheard
 
 EVERY = RATE // 20
 RANGE_DB = 60.0
-CLIPPED = 0.99
 
-_NOBODYS = (Reason.LEAK, Reason.ECHO, Reason.REPEAT, Reason.TOO_SHORT, Reason.NOISE)
+STRAYS = (Reason.LEAK, Reason.ECHO, Reason.REPEAT, Reason.TOO_SHORT, Reason.NOISE)
+"""Sounds that were nobody's try at a call. A noisy room makes several a second."""
 
 
 class Meters:
@@ -40,7 +41,7 @@ class Meters:
 
 def overheard(said: Utterance, on_its_channel: Sequence[str]) -> Overheard | None:
     """What to show of a sound. It depends on no card, so it can't hint at what is due."""
-    if said.reason in _NOBODYS:
+    if said.reason in STRAYS:
         return None
     players = (said.voice,) if said.voice else tuple(on_its_channel)
     if said.command:

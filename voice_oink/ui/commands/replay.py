@@ -7,6 +7,7 @@ from pathlib import Path
 from voice_oink.game.events import Event, Ignored, Over, Verdict
 from voice_oink.game.wire import to_json
 from voice_oink.store.gamefile import read_game
+from voice_oink.table.feedback import STRAYS
 from voice_oink.table.model import find_recogniser
 from voice_oink.table.replay import Replay
 from voice_oink.table.replay_check import expected_verdicts, first_difference
@@ -27,6 +28,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         "--check", action="store_true", help="exit with 1 unless the verdicts are the file's own"
     )
     parser.add_argument(
+        "--verbose", action="store_true", help="also list leaks, echoes, clicks and noise"
+    )
+    parser.add_argument(
         "--plot", type=Path, metavar="FILE", help="draw the game in a .png, .svg or .pdf file"
     )
 
@@ -41,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         replay = Replay(source, find_recogniser(notice, show_download))
         trace = Trace(source)
         for event in replay.events(trace.watch if args.plot else None):
-            if text := json.dumps(to_json(event)) if args.json else _line(event):
+            if text := _printed(event, args):
                 print(text)
             if args.plot or isinstance(event, Verdict | Over):
                 kept.append(event)
@@ -54,6 +58,13 @@ def run(args: argparse.Namespace) -> int:
     difference = first_difference(game, kept)
     notice(difference or f"The replay agrees with the file on {count(len(expected), 'verdict')}.")
     return DIFFERS if difference else 0
+
+
+def _printed(event: Event, args: argparse.Namespace) -> str | None:
+    if args.json:
+        return json.dumps(to_json(event))
+    stray = isinstance(event, Ignored) and event.reason in STRAYS
+    return None if stray and not args.verbose else _line(event)
 
 
 def _line(event: Event) -> str | None:
