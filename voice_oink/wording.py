@@ -1,4 +1,4 @@
-"""Plurals and lists, for sentences that are shown or spoken."""
+"""Plurals and lists for sentences that are shown or spoken, and words as people type them."""
 
 from collections.abc import Sequence
 
@@ -12,3 +12,8 @@ def listed(names: Sequence[str], last: str = "and") -> str:
     if len(names) < 2:
         return "".join(names)
     return f"{', '.join(names[:-1])} {last} {names[-1]}"
+
+
+def letters(text: str) -> str:
+    """A typed word, whatever its letter case, spaces and hyphens."""
+    return "".join(filter(str.isalnum, text.casefold()))

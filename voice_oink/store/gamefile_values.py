@@ -11,6 +11,7 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from voice_oink.errors import OinkError
 from voice_oink.game.cards import Card, parse_card
+from voice_oink.wording import letters
 
 LARGEST_NUMBER = 10**7
 """Of seconds, this is over three months."""
@@ -37,15 +38,11 @@ def read_object(kind: type[T], data: object, key: str) -> T:
 def choose(typed: str, known: Collection[str], what: str) -> str:
     """The known word that was meant, whatever its letter case, spaces and hyphens."""
     for word in known:
-        if _letters(word) == _letters(typed):
+        if letters(word) == letters(typed):
             return word
     alike = get_close_matches(typed[:40].lower(), known, n=1)
     cure = f'did you mean "{alike[0]}"?' if alike else f"choose from {', '.join(known)}"
     raise OinkError(f'"{typed[:40]}" is not {what}: {cure}')
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
 
 
 @cache

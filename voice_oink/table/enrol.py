@@ -17,6 +17,7 @@ from voice_oink.hearing.voices.takes import Flaw, is_clipped, trim
 from voice_oink.hearing.voices.voice import LABELS, ONE_SOUND, TAKES_NEEDED, OneSound, Voice
 from voice_oink.store.model import chosen_model, model_folder
 from voice_oink.store.voices import change_voice, load_voice
+from voice_oink.wording import letters
 
 _load_network = lru_cache(maxsize=1)(load_network)
 
@@ -166,10 +167,10 @@ def flaws(takes: Sequence[Samples]) -> list[Flaw | None]:
 
 def label_named(text: str) -> str:
     """The call or command that somebody typed, in any of its spellings."""
-    typed = _letters(text)
-    ways = {**SPELLINGS, **PHRASES}
+    typed = letters(text)
+    ways = {str(label): words for label, words in (*SPELLINGS.items(), *PHRASES.items())}
     for label in LABELS:
-        if typed in map(_letters, (label, *ways.get(label, ()))):
+        if typed in map(letters, (label, *ways.get(label, ()))):
             return str(label)
     alike = get_close_matches(typed, LABELS, n=1)
     guess = f"Did you mean {alike[0]}? " if alike else ""
@@ -179,10 +180,6 @@ def label_named(text: str) -> str:
 def _network() -> Network | None:
     """The model's network if it is at hand. Advice on a take is not worth a download."""
     return _load_network(chosen_model() or model_folder())
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _advice(flaw: Flaw) -> str:

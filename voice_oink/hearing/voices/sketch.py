@@ -94,7 +94,7 @@ def _noise(power: Matrix) -> Matrix:
     level = _smoothed(power @ _BRIGHTER)
     quiet = level <= 2 * np.quantile(level, 0.1)
     if quiet.sum() < 8 or level[quiet].mean() > level.max() / 10:
-        return np.zeros_like(power[0])
+        return np.zeros(power.shape[1], power.dtype)
     return np.asarray(power[quiet].mean(axis=0))
 
 
