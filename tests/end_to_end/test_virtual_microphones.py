@@ -156,3 +156,15 @@ def test_an_unplugged_microphone_pauses_the_game_until_it_is_back(sound_server):
     assert status == 0
     assert "Ann's microphone is unplugged" in errors
     assert game.events()[-1]["winners"] == ["Ann"]
+
+
+def test_the_demo_is_heard_on_the_speaker(sound_server, run_oink, oink_home):
+    with sound_server.listen() as speaker:
+        done = run_oink("demo", "--cards", 3, "--plain")
+        played = speaker.samples()
+    assert (done.returncode, done.stderr) == (0, "")
+    with Speech(oink_home / "speech") as speech:
+        said, unsaid = (
+            speech.clip(text, 60) for text in ("Here comes the first card.", "Sheep, six.")
+        )
+    assert likeness(played, said) > 0.7 > likeness(played, unsaid)
