@@ -1,5 +1,17 @@
-"""`python -m voice_oink` is the `oink` command."""
+"""Where the `oink` command and `python -m voice_oink` begin."""
 
-from voice_oink.ui.cli import main
+INTERRUPTED = 130
 
-raise SystemExit(main())
+
+def main() -> int:
+    """The imports are in here, so that a Ctrl-C during them ends as quietly as any other."""
+    try:
+        from voice_oink.ui import cli
+
+        return cli.main()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -80,11 +80,18 @@ def test_ctrl_c_or_a_kill_ends_quietly(tmp_path, ending):
 def test_ctrl_c_inside_vosk_ends_quietly_too(moment):
     program = (
         "import signal, time, vosk\n"
-        "from voice_oink.ui import cli\n"
+        "from voice_oink.__main__ import main\nfrom voice_oink.ui import cli\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         f"def work(_):\n    {moment}\n    for _ in range(3000): time.sleep(0.01)\n"
         "cli._dispatch = work\n"
-        "raise SystemExit(cli.main())"
+        "raise SystemExit(main())"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "")
+
+
+@pytest.mark.parametrize("module", ["argparse", "difflib", "numpy"])
+def test_ctrl_c_during_the_first_imports_ends_quietly(run_oink, tmp_path, module):
+    (tmp_path / f"{module}.py").write_text("raise KeyboardInterrupt")
+    done = run_oink("spot", "a.wav", env={"PYTHONPATH": str(tmp_path)})
     assert (done.returncode, done.stderr) == (130, "")

@@ -1,9 +1,8 @@
-"""The `oink` command: finds the subcommand, runs it, and turns every ending into an exit status."""
+"""The `oink` command: finds the subcommand, runs it, and turns every fault into an exit status."""
 
 import argparse
 import errno
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -33,7 +32,6 @@ BARE = "start"
 """The module that runs when no command is named."""
 
 UNUSABLE = 2
-INTERRUPTED = 128 + signal.SIGINT
 
 
 class _Parser(argparse.ArgumentParser):
@@ -46,8 +44,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         prepare_process()
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
-    except KeyboardInterrupt:
-        return INTERRUPTED
     except OinkError as error:
         notice(str(error))
         return UNUSABLE
