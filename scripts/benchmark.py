@@ -18,6 +18,7 @@ from bench.scenes import Place
 from bench.stage import Stage
 from bench.synthetic import voices as synthetic_voices
 from bench.systems import OURS, SYSTEMS
+
 from voice_oink.errors import OinkError
 from voice_oink.hearing.recogniser import load_recogniser
 
@@ -53,7 +54,7 @@ def _stage(audio: Path, part: str, model: Path, systems: list[str]) -> Stage:
 
 def _run(args: argparse.Namespace, model: Path) -> None:
     systems = [OURS] if args.ours else list(SYSTEMS)
-    parts = {**PARTS, "talk": partial(chatter.talk, plot=args.plot)}
+    parts = dict(PARTS, talk=partial(chatter.talk, plot=args.plot))
     if chosen := [name for name in args.only if name in parts]:
         stage = _stage(args.audio, args.part, model, systems)
         print(heading(systems))

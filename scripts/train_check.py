@@ -8,17 +8,17 @@ import argparse
 import os
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
 from bench.stage import seeded
+from threadpoolctl import threadpool_limits
 from training.examples import Example, examples, real_sources, synthetic_sources
 from training.learning import fit
+
 from voice_oink.hearing.acoustic import load_network
 
 WEIGHTS = Path(__file__).parents[1] / "voice_oink" / "hearing" / "phonetic.npz"
 # How many times each kind of clip is heard, each time in another voice and room.
 HEARINGS = {"call": 5, "word": 2, "real": 6, "sentence": 3, "talk": 4, "noise": 6}
-EPOCHS = 18
+EPOCHS = 14
 
 
 def main() -> None:

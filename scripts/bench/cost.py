@@ -70,7 +70,7 @@ def _game(stage: Stage) -> tuple[Samples, list[Card]]:
             shouts.append(Shout(int(channel) + 1, at + rng.uniform(0.6, 1.3), clip))
     now = 1.0
     while now < _SECONDS - 10:
-        clip = stage.talk[rng.integers(len(stage.talk))].clip
+        clip = stage.talk[int(rng.integers(len(stage.talk)))].clip
         shouts.append(Shout(int(rng.integers(_MICROPHONES)) + 1, now, clip))
         now += (shouts[-1].end - now) / _TALK_SHARE
     voice = announcements([Trial(at, at + _PACE, (), _MICROPHONES) for at in times], 0)

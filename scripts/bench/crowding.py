@@ -60,7 +60,7 @@ def _ordered(outcomes: Sequence[Outcome]) -> str:
 
 def amid_talk(stage: Stage) -> Iterator[Row]:
     def sentence(channel: int, opens: float, rng: np.random.Generator) -> Shout:
-        return Shout(channel, opens + 0.2, stage.talk[rng.integers(len(stage.talk))].clip)
+        return Shout(channel, opens + 0.2, stage.talk[int(rng.integers(len(stage.talk)))].clip)
 
     def after(said: Said, opens: float, microphones: int, rng: np.random.Generator) -> list[Shout]:
         talk = sentence(int(rng.integers(microphones)) + 1, opens, rng)

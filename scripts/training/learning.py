@@ -141,9 +141,11 @@ def fit(examples: Sequence[Example], epochs: int) -> Check:
             optimiser.zero_grad()
             loss = _loss(check, batch, ways)
             torch.autograd.backward(loss)
-            nn.utils.clip_grad_norm_(check.parameters(), 2.0)
-            optimiser.step()
+            # A long sentence that fits its words badly can underflow, and would spoil every weight.
+            if nn.utils.clip_grad_norm_(check.parameters(), 2.0).isfinite():
+                optimiser.step()
+                total += loss.item()
             rates.step()
-            total += loss.item()
         print(f"epoch {epoch} of {epochs}: loss {total / len(batches):.3f}", flush=True)
-    return check.eval()
+    check.eval()
+    return check

@@ -1,7 +1,7 @@
 """Makes many voices and microphones out of one clip, for training."""
 
 import numpy as np
-from bench import manners
+from bench import manners, rooms
 from scipy.signal import istft, stft
 
 from voice_oink.block import RATE, Samples
@@ -28,7 +28,7 @@ def revoiced(clip: Samples, rng: np.random.Generator, *, child: bool) -> Samples
     throat = rng.uniform(0.9, 1.1) if child or rng.random() < 0.55 else rng.uniform(1.1, 1.42)
     shout = rng.uniform(1.1, 1.45) if rng.random() < 0.25 else 1.0
     pitch = throat * shout
-    clip = manners.slowed(manners.raised(clip, pitch), pitch * rng.uniform(0.8, 1.25))
+    clip = manners.slowed(rooms.raised(clip, pitch), pitch * rng.uniform(0.8, 1.25))
     clip = _reshaped(clip, 1 / shout, rng)
     if rng.random() < 0.15:
         limit = np.abs(clip).max() * rng.uniform(0.12, 0.6)

@@ -22,13 +22,14 @@ _LEAST_APART_DB = 12.0  # A voice is taken to be this much louder on its own mic
 _PLAINLY_LOUDER_DB = 8.0  # No difference in gain makes a leak this much louder than its source.
 _APART_DB = 6.0  # The same once the gains have been evened.
 _FLOOR_GAIN_DB = 3.0  # The most that a guess from the noise floor may move a gain.
-_MOST_LAG = 240  # 15 ms: five metres.
+_LEAST_LAG, _MOST_LAG = 2, 256  # Samples: from four centimetres to five metres.
 _RIVAL_PEAK = 0.6  # Two callers at once give two peaks, and a leak's ripples are lower.
 _CLEAR_PEAK = 4.0  # Standard deviations of the correlation that chance doesn't reach.
+_AS_LOUD_DB, _EXACT_COPY = 3.5, 0.98
 _FEWEST_CELLS = 24
 _REMEMBERED = 9  # Measurements kept of each leak.
 
-Decibels = NDArray[np.float64]
+Numbers = NDArray[np.float64]
 Bins = NDArray[np.intp]
 Cells = NDArray[np.bool]
 
@@ -83,17 +84,25 @@ class Crosstalk:
     def origin(self, channel: int, rival: int, spectra: Spectra, cells: Cells) -> int | None:
         """At which of two microphones the sound in these cells was made, if its delay tells."""
         frames, bins = np.nonzero(cells)
+        if len(frames) < _FEWEST_CELLS:
+            return None
         mine, theirs = spectra[frames, channel, bins], spectra[frames, rival, bins]
         apart = (power_of(mine) + SILENCE) / (power_of(theirs) + SILENCE)
+        if _one_clip_twice(10 * np.log10(np.median(apart)), mine * theirs.conj(), bins):
+            return channel
         plain = apart * self.evenness[channel] / self.evenness[rival] > 10 ** (_APART_DB / 10)
         later = _shared(mine * theirs.conj(), bins, later_only=True)
-        if np.count_nonzero(later & ~plain) > max(np.count_nonzero(later & plain), _FEWEST_CELLS):
+        if np.sum(later & ~plain) > max(int(np.sum(later & plain)), _FEWEST_CELLS):
             return rival
         sooner = _shared(theirs * mine.conj(), bins, later_only=True)
         return channel if np.count_nonzero(sooner & plain) > _FEWEST_CELLS else None
 
     def _measure(self, pair: tuple[int, int], apart: Power, cross: Spectra, bins: Bins) -> None:
         usual = float(np.median(apart))
+        lately = self._lately.setdefault(pair, deque(maxlen=_REMEMBERED))
+        if _one_clip_twice(usual, cross, bins):
+            lately.append(np.inf)
+            return
         louder = usual >= _PLAINLY_LOUDER_DB
         shared = apart[_shared(cross, bins, later_only=not louder)]
         # A lead with the level far the other way is two devices' delays, not distance.
@@ -101,7 +110,7 @@ class Crosstalk:
             usual = float(np.median(shared))
             self._apart.setdefault(pair, deque(maxlen=_REMEMBERED)).append(usual)
         # A knock on one microphone doesn't leak at all, so the worst of late is what counts.
-        self._lately.setdefault(pair, deque(maxlen=_REMEMBERED)).append(usual)
+        lately.append(usual)
 
     def _solve(self) -> None:
         gains = self._gains({pair: median_low(seen) for pair, seen in self._apart.items()})
@@ -115,7 +124,7 @@ class Crosstalk:
         self.evenness: Power = (10 ** (-gains[:, None] / 10)).astype(np.float32)
         """What to multiply each microphone's power by, to make their gains equal."""
 
-    def _gains(self, apart: dict[tuple[int, int], float]) -> Decibels:
+    def _gains(self, apart: dict[tuple[int, int], float]) -> Numbers:
         """Least squares: leaks are the same both ways, and at least `_LEAST_APART_DB` down."""
         weights = np.where(np.isnan(self._given), 0.1, 2.0)
         normal, target = np.diag(weights), weights * self._guess
@@ -133,13 +142,27 @@ class Crosstalk:
         return np.linalg.solve(normal, target).astype(np.float64)
 
 
-def _shared(cross: Spectra, bins: Bins, *, later_only: bool) -> Cells:
-    """The cells that hold one sound on both microphones, found by its delay (GCC-PHAT)."""
+def _one_clip_twice(apart_db: float, cross: Spectra, bins: Bins) -> bool:
+    """No room gives an exact copy, as loud and a little later: that is a made-up dead heat."""
+    if abs(apart_db) > _AS_LOUD_DB:
+        return False
+    correlation = _correlation(cross, bins, 1.0) * CHUNK / 2 / len(bins)
+    return bool(correlation[_LEAST_LAG : 1 - _LEAST_LAG].max() > max(_EXACT_COPY, correlation[0]))
+
+
+def _correlation(cross: Spectra, bins: Bins, weights: Numbers | float) -> Numbers:
+    """How well the cells' phases agree with each delay (GCC-PHAT)."""
     phases = cross / (np.abs(cross) + SILENCE)
     total = np.bincount(bins, phases.real, BINS) + 1j * np.bincount(bins, phases.imag, BINS)
-    correlation = np.fft.irfft(total / np.sqrt(np.maximum(np.bincount(bins, None, BINS), 1)))
-    lag = 1 + int(np.argmax(correlation[1:_MOST_LAG])) if later_only else np.argmax(correlation)
-    if correlation[lag] < max(_CLEAR_PEAK * correlation.std(), _RIVAL_PEAK * correlation.max()):
+    return np.fft.irfft(total * weights)
+
+
+def _shared(cross: Spectra, bins: Bins, *, later_only: bool) -> Cells:
+    """The cells that hold one sound on both microphones, found by its delay."""
+    correlation = _correlation(cross, bins, np.maximum(np.bincount(bins, None, BINS), 1) ** -0.5)
+    lag = int(np.argmax(correlation[: _MOST_LAG if later_only else None]))
+    least = max(_CLEAR_PEAK * correlation.std(), _RIVAL_PEAK * correlation.max())
+    if correlation[lag] < least or (later_only and lag < _LEAST_LAG):
         return np.zeros(len(bins), bool)
-    agrees: Cells = (phases * np.exp(2j * np.pi * bins * lag / CHUNK)).real > 0.5
+    agrees: Cells = (cross * np.exp(2j * np.pi * bins * lag / CHUNK)).real > np.abs(cross) / 2
     return agrees

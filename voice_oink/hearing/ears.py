@@ -52,7 +52,7 @@ class Hearing:
         longest = max((microphone.longest for microphone in microphones), default=LONGEST_CALL)
         self._finder = Finder([microphone.gain_db for microphone in microphones], longest)
         self._delays = Delays([microphone.delay for microphone in microphones])
-        judges = [m.roster and m.roster.learn(recogniser.network) for m in microphones]
+        judges = [m.roster.learn(recogniser.network) if m.roster else None for m in microphones]
         self._listeners = [
             Listener(at, self._finder, namer, judges[at], microphone.longest, self._delays.latest)
             for at, microphone in enumerate(microphones)

@@ -104,7 +104,7 @@ class Finder:
     def plain(self, channel: int, start: int) -> Samples:
         """A microphone's audio from sample `start` until now, with only the echo taken out."""
         history = self._history
-        return history.samples(max(start, history.start), history.end)[channel].copy()
+        return np.array(history.samples(max(start, history.start), history.end)[channel])
 
     def look(self, channel: int, sound: Sound) -> Found | None:
         """The sound as it stands, or None if it is another microphone's."""

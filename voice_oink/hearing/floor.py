@@ -1,6 +1,7 @@
 """The steady noise on each microphone, followed as the room changes."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from voice_oink.block import RATE
 from voice_oink.hearing.spectra import BINS, CHUNK, SILENCE, Power
@@ -35,7 +36,7 @@ class NoiseFloor:
         spell, rest = divmod(self._chunks, _CHUNKS_A_SPELL)
         if rest:
             return
-        mean = self._sum / (_CHUNKS_A_SPELL * len(power))
+        mean = self._sum / np.float32(_CHUNKS_A_SPELL * len(power))
         self._sum.fill(0)
         kept = ~self._gaps(mean)
         self._spells[kept, :, (spell - 1) % self._spells.shape[2]] = mean[kept]
@@ -48,7 +49,7 @@ class NoiseFloor:
                 spells[:, :, spells.shape[2] // 2], steady, steady * _MOST_RESTLESS
             )
 
-    def _gaps(self, mean: Power) -> np.ndarray[tuple[int, ...], np.dtype[np.bool]]:
+    def _gaps(self, mean: Power) -> NDArray[np.bool]:
         """The channels whose exact silence is lost audio, after which the same room comes back.
 
         Silence that comes again within seconds is real: a made-up scene, or a noise gate.

@@ -45,6 +45,6 @@ class History:
         firsts = start + np.arange(frames) * HOP
         lasts = np.minimum(firsts + CHUNK, self.end) - 1
         size = len(self._residue)
-        return np.maximum(
-            self._residue[firsts // CHUNK % size], self._residue[lasts // CHUNK % size]
-        )
+        early, late = self._residue[firsts // CHUNK % size], self._residue[lasts // CHUNK % size]
+        most: Power = np.maximum(early, late)
+        return most

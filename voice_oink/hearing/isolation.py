@@ -23,10 +23,13 @@ from voice_oink.hearing.spectra import (
 LEAD_IN = 24 * HOP
 """How much audio from before its onset goes with a sound (192 ms)."""
 _NOISE_KEPT = 0.5  # Taking out more of the noise, or of a leak, takes the word's cues with it.
-_LEAK_KEPT = 0.15
-_USUAL_LEAK = 0.4  # Of the most that a leak can be.
+_LEAK_KEPT = 0.25
+_USUAL_LEAK = 0.25  # Of the most that a leak can be.
 _MEAN_SQUARE = 1 / 49152  # Of a waveform, for each unit of power summed over a frame's bins.
-_NOISE_LEFT = 0.02  # The peaks of what is left of steady noise, beside the noise itself.
+
+# What is left of other sounds where an onset is looked for, as shares of what was there. Higher
+# values make onsets late, and lower ones take a knock or a rival for the start of the word.
+_NOISE_LEFT = 0.02
 _CLATTER_PEAKS = 1.3
 _LEAK_LEFT = 0.1
 
@@ -83,33 +86,35 @@ def isolate(view: View, crosstalk: Crosstalk | None, earliest: int, sound: Sound
     mine, power, noise = view.spectra[:, channel], power[:, channel] + SILENCE, noise[:, channel]
     own = np.maximum(above[:, channel] - leak, 0)
     own[:, : VOICE.start] = 0
-    kept = np.maximum(1 - noise / power, _NOISE_KEPT**2)
-    unleaked = np.maximum(1 - leak / _USUAL_LEAK / power, 0)  # Outside the sound, none is spared.
-    unleaked[loud] = np.maximum(1 - leak * _USUAL_LEAK / power, _LEAK_KEPT**2)[loud]
-    kept *= unleaked
-    left = (
-        _NOISE_LEFT * noise[: loud.start + 1, VOICE].sum(axis=1).mean()
-        + _CLATTER_PEAKS * sound.clatter
-    )
-    strays = np.minimum(leak, power)[1:, VOICE].sum(axis=1) * _LEAK_LEFT * _MEAN_SQUARE
-    onset = onset_of(_audio(mine, own / power), earliest - view.start, left * _MEAN_SQUARE, strays)
+    room = _NOISE_LEFT * noise[: loud.start + 1, VOICE].sum(axis=1).mean()
+    room += _CLATTER_PEAKS * sound.clatter
+    strays = _LEAK_LEFT * np.minimum(leak, power)[1:, VOICE].sum(axis=1)
+    bare = _audio(mine, np.asarray(own / power, np.float32))
+    onset = onset_of(bare, earliest - view.start, room * _MEAN_SQUARE, strays * _MEAN_SQUARE)
     level = own[loud, VOICE].sum(axis=1).mean()
     return Found(
         onset=view.start + onset,
-        cleaned=_audio(mine, kept)[max(0, onset - LEAD_IN) :],
+        cleaned=_audio(mine, _kept(power, noise, leak, loud))[max(0, onset - LEAD_IN) :],
         clarity=_decibels(level, view.floor[channel, VOICE].sum() + sound.bustle),
         over_echo=_decibels(level, view.residue[loud, channel, VOICE].sum(axis=1).mean()),
         over_rivals=over_rivals,
     )
 
 
+def _kept(power: Power, noise: Power, leak: Power, loud: slice) -> Power:
+    """The share of each bin to name the sound by. Outside the sound, no leak is spared."""
+    kept: Power = np.maximum(1 - leak / _USUAL_LEAK / power, 0)
+    kept[loud] = np.maximum(1 - leak * _USUAL_LEAK / power, _LEAK_KEPT**2)[loud]
+    kept *= np.maximum(1 - noise / power, _NOISE_KEPT**2)
+    return kept
+
+
 def _is_leak(view: View, crosstalk: Crosstalk, rival: int, above: Power, leak: Power) -> bool:
     """The sound's delay between the microphones settles it if it can, and otherwise its level."""
     heard = above[view.loud, view.channel]
     own = np.maximum(heard - leak[view.loud], 0)
-    origin = crosstalk.origin(
-        view.channel, rival, view.spectra[view.loud], own > heard.max() / 3000
-    )
+    strong = own > heard.max() / 3000
+    origin = crosstalk.origin(view.channel, rival, view.spectra[view.loud], strong)
     if origin is not None:
         return origin == rival
     theirs = above[view.loud, rival] * crosstalk.evenness[rival] / crosstalk.evenness[view.channel]

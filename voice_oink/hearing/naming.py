@@ -27,7 +27,7 @@ _NO_HURRY = -2.2  # About one good call in twenty is below this, and waits to se
 _LEAST_VOWEL, _VOWELLESS_FIT = 0.12, -7.0  # Below both, it is clatter. A hummed "moo" still fits.
 
 # The log chance that a sound is a phrase or its first part, and the seconds to wait for the rest.
-_SURELY_BEGUN, _LONG_WAIT = -2.0, 0.36  # "Hee ... haw".
+_SURELY_BEGUN, _LONG_WAIT = -3.0, 0.36  # "Hee ... haw".
 _MAYBE_BEGUN, _SHORT_WAIT = -10.0, 0.2  # Any longer, and a call after talk would join the talk.
 
 
@@ -52,8 +52,11 @@ class Namer:
         self._weights = np.array(weights + [_COMMAND] * len(self._commands))
         self._weights[~self._speller.knows if self._speller else slice(None)] = _VOSK_ALONE
 
-    def name(self, sound: Samples, doubt: float, *, ended: bool) -> Name:
-        """`doubt` is the evidence against it being a call that comes from outside the sound."""
+    def name(self, sound: Samples, doubt: float, *, ended: bool, brief: bool) -> Name:
+        """`doubt` is the evidence against it being a call that comes from outside the sound.
+
+        A `brief` sound is no longer than a syllable of talk.
+        """
         sound = prepared(sound, ended=ended)
         spelling = self._speller.spell(sound) if self._speller else self._unspelt
         wordlike = max(spelling.begun, spelling.fits.max()) > _MAYBE_BEGUN
@@ -66,9 +69,11 @@ class Namer:
             return Name((), self._commands[best - len(self._calls)], _SHORT_WAIT * longer)
         candidates = self._candidates(evidence)
         if candidates and ended and evidence[best] > _NO_HURRY:
-            return Name(candidates)
-        if not candidates and spelling.begun > _SURELY_BEGUN:
-            return Name(patience=_LONG_WAIT)
+            # The hush in the middle of "people" is as long as a pause.
+            hasty = brief and candidates[0].call in SPELLINGS
+            return Name(candidates, None, _SHORT_WAIT * hasty)
+        if spelling.begun > max(_SURELY_BEGUN, spelling.fits.max() - 0.1):
+            return Name(candidates, None, _LONG_WAIT)
         return Name(candidates, None, _SHORT_WAIT * bool(candidates or wordlike))
 
     def _evidence(self, sound: Samples, spelling: Spelling, doubt: float, ended: bool) -> Scores:

@@ -47,7 +47,7 @@ class Spotter:
             if meaning is not None:
                 rivals = (rival for other, rival in scores.items() if other != meaning)
                 margins[meaning] = score - max(rivals, default=-np.inf)
-        return np.clip(margins, ABSENT, ALONE)
+        return margins.clip(ABSENT, ALONE, out=margins)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,37 @@
+"""Small scenes for hearing's tests: clips laid on silent microphones."""
+
+import numpy as np
+
+from voice_oink.block import RATE, Block
+from voice_oink.heard import Certainty, Utterance
+from voice_oink.hearing.ears import Hearing, Microphone
+from voice_oink.hearing.vocabulary import vocabulary
+
+
+def laid(seconds, channels, *shouts):
+    """Each shout is (channel, seconds, clip)."""
+    audio = np.zeros((round(seconds * RATE), channels), np.float32)
+    for channel, at, clip in shouts:
+        audio[round(at * RATE) :][: len(clip), channel - 1] += clip
+    return audio
+
+
+def hiss(audio, level):
+    return audio + np.random.default_rng(0).normal(0, level, audio.shape).astype(np.float32)
+
+
+def heard_in(recogniser, audio, size=1600, microphones=None, words=None):
+    microphones = microphones or [Microphone()] * audio.shape[1]
+    hearing = Hearing(recogniser, words or vocabulary(commands=True), microphones)
+    blocks = (Block(at, audio[at : at + size]) for at in range(0, len(audio), size))
+    return [*(each for block in blocks for each in hearing.hear(block)), *hearing.finish()]
+
+
+def utterances(heard):
+    return [each for each in heard if isinstance(each, Utterance)]
+
+
+def calls(heard, least=Certainty.LIKELY):
+    """(channel, call, onset) of each call, in order of onset."""
+    said = [u for u in utterances(heard) if u.candidates and u.candidates[0].certainty >= least]
+    return [(u.channel, u.candidates[0].call, u.onset) for u in sorted(said, key=lambda u: u.onset)]

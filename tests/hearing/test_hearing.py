@@ -1,0 +1,162 @@
+import numpy as np
+import pytest
+from bench import rooms
+from hearing.listening import calls, heard_in, hiss, laid, utterances
+from synthetic import words
+
+from voice_oink.block import RATE
+from voice_oink.errors import OinkError
+from voice_oink.heard import Certainty, Command, Reason
+from voice_oink.hearing.ears import Microphone
+from voice_oink.hearing.lexicon import PHONES
+from voice_oink.hearing.matching import SOUNDS, Matcher
+from voice_oink.hearing.recogniser import Reading, load_recogniser
+from voice_oink.hearing.vocabulary import vocabulary
+from voice_oink.hearing.vosk_recogniser import readings_in
+
+
+def near(seconds, within=0.01):
+    return pytest.approx(seconds, abs=within)
+
+
+@pytest.fixture
+def oink():
+    return words("oink", "awb")
+
+
+def test_a_call_that_fills_the_whole_recording_is_heard(recogniser, oink):
+    assert calls(heard_in(recogniser, oink[:, None])) == [(1, "oink", near(0))]
+
+
+def test_no_audio_is_no_call(recogniser):
+    assert utterances(heard_in(recogniser, np.zeros((0, 2), np.float32))) == []
+
+
+@pytest.mark.parametrize(("level", "offset"), [(1e-3, 0), (1, 0.2), (8, 0)])
+def test_a_faint_offset_or_clipped_microphone_is_heard(recogniser, oink, level, offset):
+    audio = np.clip(hiss(laid(2.5, 1, (1, 1, oink)), 3e-4) * level + offset, -1, 1)
+    assert calls(heard_in(recogniser, audio)) == [(1, "oink", near(1))]
+
+
+def test_oink_oink_oink_is_one_call(recogniser, oink):
+    step = len(oink) / RATE + 0.2
+    audio = laid(4, 1, *((1, 1 + time * step, oink) for time in range(3)))
+    assert calls(heard_in(recogniser, audio)) == [(1, "oink", near(1))]
+
+
+def test_a_donkey_may_take_a_breath(recogniser):
+    hee = words("hee", "awb")
+    audio = laid(3, 1, (1, 1, hee), (1, 1.22 + len(hee) / RATE, words("haw", "awb")))
+    assert calls(heard_in(recogniser, audio), Certainty.POSSIBLE) == [(1, "hee-haw", near(1))]
+
+
+@pytest.mark.parametrize("leak", [0.1, 0.3, 1.2])
+def test_a_shout_belongs_to_the_microphone_that_heard_it_first(recogniser, oink, leak):
+    """At 1.2 the neighbour's microphone is so much keener that the leak is the louder."""
+    rng = np.random.default_rng(0)
+    strayed = rooms.through(oink * 0.5 * leak, rooms.path_through(rooms.invented_tail(rng), 0, rng))
+    audio = hiss(laid(2.5, 2, (2, 1, oink * 0.5), (1, 1.004, strayed)), 1e-4)
+    assert calls(heard_in(recogniser, audio), Certainty.POSSIBLE) == [(2, "oink", near(1))]
+
+
+def test_two_microphones_side_by_side_give_one_call(recogniser, oink):
+    audio = hiss(laid(2.5, 2, (1, 1, oink), (2, 1, oink * 0.9)), 1e-4)
+    assert len(calls(heard_in(recogniser, audio), Certainty.POSSIBLE)) == 1
+
+
+def test_knocks_on_a_microphone_dont_make_its_leaks_into_calls(recogniser, oink):
+    knock = np.random.default_rng(1).normal(0, 0.2, RATE // 3).astype(np.float32)
+    knocks = [(1, 1 + at * 0.7, knock) for at in range(6)]
+    audio = hiss(laid(7.5, 2, *knocks, (1, 6, oink), (2, 6.003, oink * 0.3)), 1e-4)
+    assert calls(heard_in(recogniser, audio), Certainty.POSSIBLE) == [(1, "oink", near(6))]
+
+
+@pytest.mark.parametrize(("rival", "leak"), [("slt", 0.18), ("rms", 0)])
+def test_both_callers_in_a_dead_heat_are_heard(recogniser, rival, leak):
+    """Without a leak it is one clip twice, as a developer would compose it."""
+    one, other = words("meow", "rms"), words("meow", rival)
+    shouts = (1, 1, one), (2, 1.003, one * leak), (2, 1.005, other), (1, 1.008, other * leak)
+    first, second = calls(heard_in(recogniser, hiss(laid(2.5, 2, *shouts), 1e-4)))
+    assert {first[0], second[0]} == {1, 2}
+    assert second[2] - first[2] <= 0.015
+
+
+def test_a_slow_microphone_loses_no_time_once_its_delay_is_known(recogniser, oink):
+    audio = laid(4, 2, (1, 1, oink), (2, 2.58, oink))
+    heard = heard_in(recogniser, audio, microphones=[Microphone(), Microphone(delay=0.08)])
+    assert calls(heard) == [(1, "oink", near(1)), (2, "oink", near(2.5))]
+
+
+def test_the_floor_follows_a_fan_that_is_switched_on(recogniser, oink):
+    audio = hiss(laid(9, 1, (1, 1, oink), (1, 7.5, oink)), 1e-4)
+    audio[2 * RATE :] = hiss(audio[2 * RATE :], 0.01)
+    assert calls(heard_in(recogniser, audio)) == [
+        (1, "oink", near(1)),
+        (1, "oink", near(7.5, 0.02)),
+    ]
+
+
+def test_a_call_just_after_lost_audio_is_on_time(recogniser, oink):
+    audio = hiss(laid(9, 1, (1, 7.4, oink)), 0.01)
+    audio[5 * RATE : 7 * RATE] = 0
+    assert calls(heard_in(recogniser, audio)) == [(1, "oink", near(7.4, 0.02))]
+
+
+def test_a_call_just_after_talk_can_win_but_is_never_punished(recogniser, oink):
+    talk = words("I think it is your turn now", "awb")
+    at = 1.3 + len(talk) / RATE
+    heard = heard_in(recogniser, laid(6, 1, (1, 1, talk), (1, at, oink)))
+    assert calls(heard, Certainty.POSSIBLE) == [(1, "oink", near(at))]
+    assert calls(heard, Certainty.SURE) == []
+
+
+def test_talk_doesnt_keep_a_verdict_waiting_until_it_stops(recogniser):
+    talk = words("we were all away in a yellow lorry nearly all morning on our way in", "rms")
+    first = utterances(heard_in(recogniser, laid(8, 1, (1, 1, talk))))[0]
+    assert first.reason is Reason.TALK
+    assert first.decided < 2.6 < 1 + len(talk) / RATE
+
+
+@pytest.mark.parametrize("text", ["uh uh", "hello", "boo", "pink", "wolf", "people", "movie", "no"])
+@pytest.mark.parametrize("voice", ["awb", "slt"])
+def test_a_near_miss_is_never_punished(recogniser, text, voice):
+    heard = heard_in(recogniser, laid(2.5, 1, (1, 1, words(text, voice))))
+    assert utterances(heard)
+    assert calls(heard, Certainty.SURE) == []
+
+
+def test_a_command_is_heard_once_and_is_no_call(recogniser):
+    heard = heard_in(recogniser, laid(3, 1, (1, 1, words("next card", "slt"))))
+    assert [(u.command, u.candidates) for u in utterances(heard) if not u.reason] == [
+        (Command.NEXT, ())
+    ]
+
+
+def test_any_word_can_be_listened_for(recogniser):
+    audio = laid(4, 1, (1, 1, words("banana", "awb")), (1, 2.6, words("oink", "awb")))
+    heard = heard_in(recogniser, audio, words=vocabulary(["banana", "yes"]))
+    assert calls(heard) == [(1, "banana", near(1, 0.02))]
+
+
+def test_a_word_that_the_model_lacks_is_named(recogniser):
+    with pytest.raises(OinkError, match="zzyzzq"):
+        heard_in(recogniser, laid(1, 1), words=vocabulary(["zzyzzq"]))
+
+
+def test_the_fall_back_recogniser_hears_a_clear_call():
+    audio = hiss(laid(2.5, 1, (1, 1, words("meow", "rms"))), 1e-4)
+    assert calls(heard_in(load_recogniser(None), audio)) == [(1, "meow", near(1))]
+
+
+def test_vosks_scores_are_read_under_a_decimal_comma():
+    result = '{"alternatives": [{"confidence" : 12,5, "text" : " moo"}, {"confidence" : -3.25,\n"text" : ""}]}'  # noqa: E501
+    assert readings_in(result) == [Reading("moo", 12.5), Reading("", -3.25)]
+
+
+def test_a_held_vowel_spells_the_same_word_and_half_a_word_only_begins_it():
+    m, oo, n = (PHONES.index(phone) for phone in ("M", "UW", "N"))
+    labels = [SOUNDS, m + 1, oo + 1, *[SOUNDS + oo + 1] * 30, 0]
+    scores = 20 * np.eye(2 * SOUNDS, dtype=np.float32)[labels]
+    whole, begun = np.exp(Matcher([(m, oo), (m, oo, n), (n, oo)]).chances(scores))
+    assert whole == pytest.approx([1, 0, 0], abs=1e-3)
+    assert begun == pytest.approx([0, 1, 0], abs=1e-3)

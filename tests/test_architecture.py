@@ -1,0 +1,63 @@
+"""Each room imports only what docs/architecture.md allows it."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import voice_oink
+
+PACKAGE = Path(voice_oink.__file__).parent
+DEVICES = {"sounddevice", "pyttsx3", "voice_oink.sound.portaudio", "voice_oink.sound.live"}
+CLOCKS = {"time", "datetime"}
+THREADS = {"threading", "asyncio", "queue", "subprocess", "multiprocessing", "concurrent"}
+
+
+def rooms(*names):
+    return {f"voice_oink.{name}" for name in names}
+
+
+FORBIDDEN = {
+    "game": {"numpy", "os", "io", "pathlib", *CLOCKS, *THREADS, *DEVICES}
+    | rooms("block", "hearing", "sound", "store", "table", "ui", "testing"),
+    "hearing": CLOCKS | THREADS | DEVICES | rooms("game", "sound", "store", "table", "ui"),
+    "sound": rooms("game", "hearing", "store", "table", "ui"),
+    "store": DEVICES | rooms("sound", "table", "ui"),
+    "table": {"rich", "aiohttp", "matplotlib", "argparse"} | rooms("ui"),
+    "ui": DEVICES | rooms("hearing", "sound"),
+    "testing": DEVICES | rooms("ui", "store.voices.load_voice", "store.settings_file"),
+}
+
+
+def imports(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "Imports are absolute."
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def trespasses(room, source):
+    names = imports(source)
+    return [name for name in names for no in FORBIDDEN[room] if f"{name}.".startswith(f"{no}.")]
+
+
+@pytest.mark.parametrize("room", FORBIDDEN)
+def test_a_room_keeps_to_its_job(room):
+    files = sorted((PACKAGE / room).rglob("*.py"))
+    found = {file.name: trespasses(room, file.read_text("utf-8")) for file in files}
+    assert len(files) > 1
+    assert {name: wrong for name, wrong in found.items() if wrong} == {}
+
+
+def test_every_room_has_its_rule():
+    assert {folder.parent.name for folder in PACKAGE.glob("*/__init__.py")} == set(FORBIDDEN)
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["import numpy.fft", "from voice_oink import sound", "def late():\n from time import sleep"],
+)
+def test_a_trespass_is_seen_however_it_is_written(source):
+    assert trespasses("game", source)
