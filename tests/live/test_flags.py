@@ -82,6 +82,7 @@ def test_what_is_left_out_is_as_it_was_last_time():
         ("--player Ann --bots -1", "0 or more"),
         ("--player =pulse", "no name"),
         ("--player Ann@0", "channels count from 1"),
+        ("--player Ann --cards 1", "deal 1 card: choose 3 to 90"),
         ("--player Ann --cards 2", "choose 3 to 90"),
         ("--player Ann --cards 80 --no-donkey", "choose 3 to 76"),
         ("--player Ann --pace 0", "the pace must be"),

@@ -7,7 +7,7 @@ from voice_oink.game.cards import CALLS, full_deck
 from voice_oink.game.rules import Rules, check_players
 from voice_oink.hearing.voices.voice import OneSound
 from voice_oink.store.settings import Player, Settings
-from voice_oink.wording import listed
+from voice_oink.wording import count, listed
 
 NAMED_KEYS = ("space", "enter")
 CALL_LENGTHS = (0.3, 10.0)
@@ -25,7 +25,7 @@ def check(settings: Settings) -> None:
     _check_keys(settings)
     least, most = len(settings.players), len(full_deck(donkey=settings.donkey))
     if settings.cards is not None and not least <= settings.cards <= most:
-        raise OinkError(f"{settings.cards} cards can't be dealt: choose {least} to {most}")
+        raise OinkError(f"can't deal {count(settings.cards, 'card')}: choose {least} to {most}")
 
 
 def check_values(settings: Settings) -> None:
