@@ -45,7 +45,7 @@ def _stage(audio: Path, part: str, model: Path, systems: list[str]) -> Stage:
     print(
         f"The {part} part: {len(calls)} calls by {len(cast)} synthetic voices ({left_out} more "
         f"didn't say the word), and real people's {len(words)} words and {len(talk)} sentences. "
-        "No recordings of children shouting the calls exist.\n"
+        "No child shouts a call here.\n"
     )
     place = Place(rooms.measured_tail(audio, part), rooms.backgrounds(audio, part))
     listeners = {name: SYSTEMS[name](model) for name in systems}
@@ -54,7 +54,8 @@ def _stage(audio: Path, part: str, model: Path, systems: list[str]) -> Stage:
 
 def _run(args: argparse.Namespace, model: Path) -> None:
     systems = [OURS] if args.ours else list(SYSTEMS)
-    parts = dict(PARTS, talk=partial(chatter.talk, plot=args.plot))
+    parts = PARTS.copy()
+    parts["talk"] = partial(chatter.talk, plot=args.plot)
     if chosen := [name for name in args.only if name in parts]:
         stage = _stage(args.audio, args.part, model, systems)
         print(heading(systems))

@@ -46,7 +46,7 @@ def main() -> None:
         {"event": "reveal", "at": round(0.5 + number * PACE, 3), "card": card}
         for number, (card, _) in enumerate(CARDS)
     ]
-    for name, rows in {"game.jsonl": game, "said.jsonl": said}.items():
+    for name, rows in (("game.jsonl", game), ("said.jsonl", said)):
         (FOLDER / name).write_text("".join(f"{json.dumps(row)}\n" for row in rows))
 
 

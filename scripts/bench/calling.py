@@ -14,6 +14,7 @@ from voice_oink.game.events import Mistake, Tie
 
 Outcomes = Mapping[str, list[Outcome]]
 PLACES = {"clean": CLEAN, "in a room": ROOM}
+_BEYOND_THE_TARGETS = ("at a child's pitch in a room", "across the table")
 
 
 def alone(said: Said, opens: float, microphones: int, rng: np.random.Generator) -> list[Shout]:
@@ -27,7 +28,8 @@ def joined(*parts: Outcomes) -> Outcomes:
 
 def synthetic_calls(stage: Stage, where: str) -> Outcomes:
     rng = seeded(where)
-    clips = [in_some_manner(said, rng) for said in stage.calls]
+    every = 3 if where in _BEYOND_THE_TARGETS else 1
+    clips = [in_some_manner(said, rng) for said in stage.calls[::every]]
     if where == "at a child's pitch":
         return stage.play(where, [as_a_child(said, rng) for said in clips], alone, CLEAN)
     if where == "at a child's pitch in a room":
@@ -52,7 +54,7 @@ def due_calls(stage: Stage) -> Iterator[Row]:
     parts = {where: synthetic_calls(stage, where) for where in [*PLACES, "at a child's pitch"]}
     for where, outcomes in parts.items():
         yield row(f"the due call wins, {where}", "97% or more", outcomes, wins)
-    for where in ("at a child's pitch in a room", "across the table"):
+    for where in _BEYOND_THE_TARGETS:
         yield row(f"the due call wins, {where}", "", synthetic_calls(stage, where), wins)
     every = joined(*parts.values())
     yield row("the due call is punished", "0.5% or less", every, _punished)

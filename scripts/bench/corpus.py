@@ -10,7 +10,7 @@ from voice_oink.block import Samples
 from voice_oink.errors import OinkError
 
 STAND_INS = ("yes", "no", "go", "stop", "left", "down", "up")
-"""Real people's words that take the place of the seven calls, of which no recordings exist."""
+"""Real people's words that take the place of the seven calls, of which there are no recordings."""
 
 
 @dataclass(frozen=True)

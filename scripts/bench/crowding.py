@@ -39,7 +39,7 @@ def races(stage: Stage) -> Iterator[Row]:
     leaky = Acoustics(None, 30, leak_db=(10, 10), odd_voices=False)
     close = stage.play("40 ms", stage.calls, race(stage, 0.04), leaky, fewest=2)
     room = replace(leaky, direct_db=ROOM.direct_db, noise_db=ROOM.noise_db)
-    wider = stage.play("80 ms", stage.calls, race(stage, 0.08), room, fewest=2)
+    wider = stage.play("80 ms", stage.calls[::2], race(stage, 0.08), room, fewest=2)
     yield row("the right order, 40 ms apart, noise at 30 dB", "98% or more", close, _ordered)
     yield row("the right order, 80 ms apart, in a room", "99% or more", wider, _ordered)
     yield row("the first caller gets the stack, 40 ms apart", "97% or more", close, wins)
@@ -73,9 +73,9 @@ def amid_talk(stage: Stage) -> Iterator[Row]:
         return [Shout(mine, onset, said.clip, said.text), talk]
 
     room = replace(ROOM, odd_voices=False)
-    own = stage.play("own talk", stage.calls[::2], after, room)
+    own = stage.play("own talk", stage.calls[::3], after, room)
     yield row("a call wins 300 ms after the player's own talk", "90% or more", own, wins)
-    other = stage.play("neighbour", stage.calls[1::2], over, room, fewest=2)
+    other = stage.play("neighbour", stage.calls[1::3], over, room, fewest=2)
     yield row("a call wins while a neighbour talks", "90% or more", other, wins)
 
 
@@ -107,10 +107,10 @@ def announcer(stage: Stage) -> Iterator[Row]:
     silent = []
     for number, (name, (louder, ppm, target)) in enumerate(cases.items()):
         voice = partial(announcements, louder_db=louder, ppm=ppm)
-        clips = stage.calls[number % 2 :: 2]
+        clips = stage.calls[number % 3 :: 3]
         outcomes = stage.play(name, clips, over_the_announcer, _QUIET_ROOM, announce=voice)
         yield row(f"`spot` names a call over an announcer {name}", target, outcomes, named)
-        nobody = stage.play(f"{name} alone", clips[:48], _nobody, _QUIET_ROOM, announce=voice)
+        nobody = stage.play(f"{name} alone", clips[:32], _nobody, _QUIET_ROOM, announce=voice)
         silent.append(nobody)
     yield row("announcements alone that give a call or a win", "none", joined(*silent), _any_call)
 

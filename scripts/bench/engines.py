@@ -124,7 +124,7 @@ def _kokoro(name: str, line: Line) -> tuple[Samples, int]:
     session, numbers = _kokoro_model()
     tokens = [0, *(numbers[s] for s in signs + line.text[len(words) :] if s in numbers), 0]
     inputs = {"input_ids": [tokens], "style": _kokoro_styles(name)[len(tokens) - 2]}
-    return session.run(None, {**inputs, "speed": np.float32([line.speed])})[0][0], 24_000
+    return session.run(None, {**inputs, "speed": np.array([line.speed], np.float32)})[0][0], 24_000
 
 
 _ENGINES = {"espeak": _espeak, "flite": _flite, "piper": _piper, "kokoro": _kokoro}

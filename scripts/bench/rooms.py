@@ -101,7 +101,7 @@ def backgrounds(audio: Path, part: str) -> list[Samples]:
 def noise(frames: int, rng: np.random.Generator, recordings: Sequence[Samples] = ()) -> Samples:
     """Noise with an RMS level of 1: one of the recordings, looped, or pink noise without any."""
     if recordings:
-        recording = recordings[rng.integers(len(recordings))]
+        recording = recordings[int(rng.integers(len(recordings)))]
         loop = np.concatenate([recording, recording[::-1]])
         samples = np.resize(np.roll(loop, rng.integers(len(loop))), frames)
     else:

@@ -74,7 +74,8 @@ def record(
     odd = rng.permutation(microphones)[:2] if acoustics.odd_voices and microphones > 2 else ()
     levels[list(odd[:1])] *= gain(-10)
     mix = np.empty((frames, microphones + bool(announcer)), np.float32)
-    tone = [place.backgrounds[rng.integers(len(place.backgrounds))]] if place.backgrounds else []
+    tones = place.backgrounds
+    tone = [tones[int(rng.integers(len(tones)))]] if tones else []
     for channel, level in enumerate(levels):
         mix[:, channel] = rooms.noise(frames, rng, tone) * level * gain(-acoustics.noise_db)
     paths = [_paths(source, microphones, acoustics, place, rng) for source in range(microphones)]
@@ -89,7 +90,7 @@ def record(
     gains[:2] = rng.permutation([gain(-6), gain(6)])[:microphones]
     for channel in odd[1:]:
         mix[:, channel] = np.clip(mix[:, channel], -1.5 * _VOICE, 1.5 * _VOICE)
-    mix[:, :microphones] *= np.float32(gains)
+    mix[:, :microphones] *= np.array(gains, np.float32)
     mix *= 32768
     np.clip(np.round(mix, out=mix), -32768, 32767, out=mix)
     mix /= 32768

@@ -1,9 +1,10 @@
 """The three systems that the benchmark runs on the same audio."""
 
+import hashlib
 import json
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 import pocketsphinx
@@ -16,6 +17,7 @@ from voice_oink.hearing.recogniser import load_recogniser
 from voice_oink.hearing.vocabulary import SPELLINGS, vocabulary
 
 OURS, STOCK, SPHINX = "ours", "stock Vosk", "PocketSphinx"
+_ANSWERS = Path(__file__).parents[2] / ".cache" / "peers"
 _BLOCK = 1600
 _KEYWORD_THRESHOLD = "1e-5"
 
@@ -49,6 +51,7 @@ class Result:
         return [rename(each) if isinstance(each, Utterance) else each for each in self.heard]
 
 
+ChannelCalls = Callable[[Samples, int, Sequence[str]], Iterator[Spotted]]
 System = Callable[[Samples, int, Sequence[str]], Result]
 """Takes audio, how many of its channels are microphones, and the calls to listen for."""
 
@@ -91,7 +94,7 @@ def stock_vosk(model: Path) -> System:
                     if call := first_words.get(word["word"]):
                         yield Spotted(channel, call, word["start"], now, word["conf"])
 
-    return _peer(channel_calls)
+    return _peer(STOCK, channel_calls)
 
 
 def sphinx(_: Path) -> System:
@@ -121,7 +124,7 @@ def sphinx(_: Path) -> System:
                 began = now
         decoder.end_utt()
 
-    return _peer(channel_calls)
+    return _peer(SPHINX, channel_calls)
 
 
 SYSTEMS = {OURS: ours, STOCK: stock_vosk, SPHINX: sphinx}
@@ -133,11 +136,25 @@ def _pieces(audio: Samples, channel: int) -> Iterator[tuple[float, bytes]]:
         yield (at + _BLOCK) / RATE, (piece * 32767).astype("<i2").tobytes()
 
 
-def _peer(channel_calls: Callable[[Samples, int, Sequence[str]], Iterator[Spotted]]) -> System:
+def _remembered(
+    name: str, work: ChannelCalls, audio: Samples, channel: int, calls: Sequence[str]
+) -> list[Spotted]:
+    """The peers take most of a run's time, and never change, so their answers are kept."""
+    key = hashlib.sha256(f"{name} {channel} {calls}".encode() + audio[:, channel - 1].tobytes())
+    path = _ANSWERS / f"{key.hexdigest()[:24]}.json"
+    if not path.exists():
+        answers = json.dumps([astuple(spotted) for spotted in work(audio, channel, calls)])
+        _ANSWERS.mkdir(parents=True, exist_ok=True)
+        path.write_text(answers)
+    return [Spotted(*fields) for fields in json.loads(path.read_text())]
+
+
+def _peer(name: str, channel_calls: ChannelCalls) -> System:
     """A peer's calls go to our referee, which is told of each at its onset and so waits for it."""
 
     def listen(audio: Samples, microphones: int, calls: Sequence[str]) -> Result:
-        found = [s for c in range(1, microphones + 1) for s in channel_calls(audio, c, calls)]
+        channels = range(1, microphones + 1)
+        found = [s for c in channels for s in _remembered(name, channel_calls, audio, c, calls)]
         ticks = (at / RATE for at in range(0, len(audio) + 2 * _BLOCK, _BLOCK))
         timed: list[tuple[float, Heard]] = [(now + 1e-6, Progress(now, now)) for now in ticks]
         for number, s in enumerate(found):

@@ -71,14 +71,21 @@ def test_knocks_on_a_microphone_dont_make_its_leaks_into_calls(recogniser, oink)
     assert calls(heard_in(recogniser, audio), Certainty.POSSIBLE) == [(1, "oink", near(6))]
 
 
-@pytest.mark.parametrize(("rival", "leak"), [("slt", 0.18), ("rms", 0)])
+@pytest.mark.parametrize(("rival", "leak"), [("slt", 0.18), ("rms", 0), ("rms", 0.1)])
 def test_both_callers_in_a_dead_heat_are_heard(recogniser, rival, leak):
-    """Without a leak it is one clip twice, as a developer would compose it."""
+    """A developer may well compose it from one clip, used twice."""
     one, other = words("meow", "rms"), words("meow", rival)
     shouts = (1, 1, one), (2, 1.003, one * leak), (2, 1.005, other), (1, 1.008, other * leak)
     first, second = calls(heard_in(recogniser, hiss(laid(2.5, 2, *shouts), 1e-4)))
     assert {first[0], second[0]} == {1, 2}
     assert second[2] - first[2] <= 0.015
+
+
+@pytest.mark.parametrize("apart", [0.02, 0.04, 0.06])
+def test_one_clip_on_two_microphones_is_two_callers_in_order(recogniser, apart):
+    clip = words("oink", "rms")
+    heard = heard_in(recogniser, laid(2.5, 2, (1, 1, clip), (2, 1 + apart, clip)))
+    assert calls(heard) == [(1, "oink", near(1)), (2, "oink", near(1 + apart, 0.02))]
 
 
 def test_a_slow_microphone_loses_no_time_once_its_delay_is_known(recogniser, oink):

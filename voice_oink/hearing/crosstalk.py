@@ -5,14 +5,15 @@ that holds it loudest, and counts as a leak on the others. That needs the microp
 which are learnt from the leaks themselves: a voice reaches its own microphone first.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from statistics import median_low
 
 import numpy as np
 from numpy.typing import NDArray
 
-from voice_oink.hearing.spectra import BINS, CHUNK, SILENCE, Power, Spectra, power_of
+from voice_oink.block import Samples
+from voice_oink.hearing.spectra import BINS, CHUNK, SILENCE, Power, Spectra, power_of, spectra_of
 
 DECAY = np.float32(10 ** (-0.07))  # 0.7 dB a frame, about as slowly as a living room dies away.
 _UNKNOWN_LEAK_DB = -3.0  # Assumed until a player has been heard.
@@ -22,14 +23,16 @@ _LEAST_APART_DB = 12.0  # A voice is taken to be this much louder on its own mic
 _PLAINLY_LOUDER_DB = 8.0  # No difference in gain makes a leak this much louder than its source.
 _APART_DB = 6.0  # The same once the gains have been evened.
 _FLOOR_GAIN_DB = 3.0  # The most that a guess from the noise floor may move a gain.
-_LEAST_LAG, _MOST_LAG = 2, 256  # Samples: from four centimetres to five metres.
+_LEAST_LAG, _MOST_LAG = 2, 176  # Samples: from four centimetres to nearly four metres.
 _RIVAL_PEAK = 0.6  # Two callers at once give two peaks, and a leak's ripples are lower.
 _CLEAR_PEAK = 4.0  # Standard deviations of the correlation that chance doesn't reach.
-_AS_LOUD_DB, _EXACT_COPY = 3.5, 0.98
+_AS_LOUD, _EXACT_COPY = 1.8, 0.95
+_COPY_MAY_LACK = 6.0  # In power, the part that has yet to come.
 _FEWEST_CELLS = 24
 _REMEMBERED = 9  # Measurements kept of each leak.
 
-Numbers = NDArray[np.float64]
+Decibels = NDArray[np.float64]
+Pair = tuple[int, int]
 Bins = NDArray[np.intp]
 Cells = NDArray[np.bool]
 
@@ -45,10 +48,11 @@ def held(power: Power, before: Power) -> Power:
 class Crosstalk:
     def __init__(self, gains_db: Sequence[float | None]) -> None:
         self._given = np.array([np.nan if gain is None else gain for gain in gains_db])
-        self._apart: dict[tuple[int, int], deque[float]] = {}
+        self._apart: dict[Pair, deque[float]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
         """By (source, other), how much louder the source was, in sounds that both heard."""
-        self._lately: dict[tuple[int, int], deque[float]] = {}
+        self._lately: dict[Pair, deque[float]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
         """The same for every sound."""
+        self._copies: set[Pair] = set()
         self._guess = np.nan_to_num(self._given)
         self._solve()
 
@@ -67,50 +71,54 @@ class Crosstalk:
         self._guess = np.where(np.isnan(self._given), guess, self._given)
         self._solve()
 
-    def learn(self, channel: int, spectra: Spectra, noise: Power) -> None:
+    def learn(self, channel: int, samples: Samples, noise: Power) -> None:
         """Measure the leaks of a sound on `channel`, if that is where it was made."""
+        spectra = spectra_of(samples)
         power = power_of(spectra) + SILENCE
         own = power[:, channel]
-        frames, bins = np.nonzero((own > 10 * noise[..., channel, :]) & (own > own.max() / 3000))
+        frames, bins = np.nonzero((own > 10 * noise[channel]) & (own > own.max() / 3000))
         if len(frames) < _FEWEST_CELLS:
             return
         cells, levels = spectra[frames, :, bins], 10 * np.log10(power[frames, :, bins])
         for other in range(len(self._given)):
-            if other != channel:
+            both_ways = {(channel, other), (other, channel)}
+            self._copies -= both_ways
+            if other != channel and _one_clip_twice(samples[channel], samples[other]):
+                self._copies |= both_ways
+                for pair in both_ways:
+                    self._lately[pair].append(np.inf)
+            elif other != channel:
                 cross = cells[:, other] * cells[:, channel].conj()
                 self._measure((channel, other), levels[:, channel] - levels[:, other], cross, bins)
         self._solve()
 
     def origin(self, channel: int, rival: int, spectra: Spectra, cells: Cells) -> int | None:
         """At which of two microphones the sound in these cells was made, if its delay tells."""
+        if (channel, rival) in self._copies:
+            return channel
         frames, bins = np.nonzero(cells)
         if len(frames) < _FEWEST_CELLS:
             return None
         mine, theirs = spectra[frames, channel, bins], spectra[frames, rival, bins]
         apart = (power_of(mine) + SILENCE) / (power_of(theirs) + SILENCE)
-        if _one_clip_twice(10 * np.log10(np.median(apart)), mine * theirs.conj(), bins):
-            return channel
         plain = apart * self.evenness[channel] / self.evenness[rival] > 10 ** (_APART_DB / 10)
         later = _shared(mine * theirs.conj(), bins, later_only=True)
-        if np.sum(later & ~plain) > max(int(np.sum(later & plain)), _FEWEST_CELLS):
-            return rival
         sooner = _shared(theirs * mine.conj(), bins, later_only=True)
-        return channel if np.count_nonzero(sooner & plain) > _FEWEST_CELLS else None
+        # Two voices at one pitch agree at many delays, on both sides, and that tells nothing.
+        if np.sum(later & ~plain) > max(2 * int(np.sum(later & plain | sooner)), _FEWEST_CELLS):
+            return rival
+        return channel if np.sum(sooner & plain) > _FEWEST_CELLS else None
 
-    def _measure(self, pair: tuple[int, int], apart: Power, cross: Spectra, bins: Bins) -> None:
+    def _measure(self, pair: Pair, apart: Power, cross: Spectra, bins: Bins) -> None:
         usual = float(np.median(apart))
-        lately = self._lately.setdefault(pair, deque(maxlen=_REMEMBERED))
-        if _one_clip_twice(usual, cross, bins):
-            lately.append(np.inf)
-            return
         louder = usual >= _PLAINLY_LOUDER_DB
         shared = apart[_shared(cross, bins, later_only=not louder)]
         # A lead with the level far the other way is two devices' delays, not distance.
         if len(shared) >= _FEWEST_CELLS // 2 and np.median(shared) > -_PLAINLY_LOUDER_DB:
             usual = float(np.median(shared))
-            self._apart.setdefault(pair, deque(maxlen=_REMEMBERED)).append(usual)
+            self._apart[pair].append(usual)
         # A knock on one microphone doesn't leak at all, so the worst of late is what counts.
-        lately.append(usual)
+        self._lately[pair].append(usual)
 
     def _solve(self) -> None:
         gains = self._gains({pair: median_low(seen) for pair, seen in self._apart.items()})
@@ -124,7 +132,7 @@ class Crosstalk:
         self.evenness: Power = (10 ** (-gains[:, None] / 10)).astype(np.float32)
         """What to multiply each microphone's power by, to make their gains equal."""
 
-    def _gains(self, apart: dict[tuple[int, int], float]) -> Numbers:
+    def _gains(self, apart: dict[Pair, float]) -> Decibels:
         """Least squares: leaks are the same both ways, and at least `_LEAST_APART_DB` down."""
         weights = np.where(np.isnan(self._given), 0.1, 2.0)
         normal, target = np.diag(weights), weights * self._guess
@@ -142,27 +150,31 @@ class Crosstalk:
         return np.linalg.solve(normal, target).astype(np.float64)
 
 
-def _one_clip_twice(apart_db: float, cross: Spectra, bins: Bins) -> bool:
+def _one_clip_twice(mine: Samples, theirs: Samples) -> bool:
     """No room gives an exact copy, as loud and a little later: that is a made-up dead heat."""
-    if abs(apart_db) > _AS_LOUD_DB:
+    one, other = np.diff(mine).astype(float), np.diff(theirs).astype(float)
+    if not one @ one / _COPY_MAY_LACK < other @ other < one @ one * _COPY_MAY_LACK:
         return False
-    correlation = _correlation(cross, bins, 1.0) * CHUNK / 2 / len(bins)
-    return bool(correlation[_LEAST_LAG : 1 - _LEAST_LAG].max() > max(_EXACT_COPY, correlation[0]))
-
-
-def _correlation(cross: Spectra, bins: Bins, weights: Numbers | float) -> Numbers:
-    """How well the cells' phases agree with each delay (GCC-PHAT)."""
-    phases = cross / (np.abs(cross) + SILENCE)
-    total = np.bincount(bins, phases.real, BINS) + 1j * np.bincount(bins, phases.imag, BINS)
-    return np.fft.irfft(total * weights)
+    length, lags = len(one), np.arange(len(one) // 2)
+    for first, second in ((one, other), (other, one)):
+        both = np.fft.rfft(second, 2 * length) * np.fft.rfft(first, 2 * length).conj()
+        early, late = np.cumsum(first**2)[::-1][lags], np.cumsum(second[::-1] ** 2)[::-1][lags]
+        likeness = np.fft.irfft(both)[lags] / (np.sqrt(early * late) + SILENCE)
+        lag = int(likeness.argmax())
+        as_loud = early[lag] / _AS_LOUD < late[lag] < early[lag] * _AS_LOUD
+        if likeness[lag] > _EXACT_COPY and lag >= _LEAST_LAG and as_loud:
+            return True
+    return False
 
 
 def _shared(cross: Spectra, bins: Bins, *, later_only: bool) -> Cells:
-    """The cells that hold one sound on both microphones, found by its delay."""
-    correlation = _correlation(cross, bins, np.maximum(np.bincount(bins, None, BINS), 1) ** -0.5)
+    """The cells that hold one sound on both microphones, found by its delay (GCC-PHAT)."""
+    phases = cross / (np.abs(cross) + SILENCE)
+    total = np.bincount(bins, phases.real, BINS) + 1j * np.bincount(bins, phases.imag, BINS)
+    correlation = np.fft.irfft(total / np.sqrt(np.maximum(np.bincount(bins, None, BINS), 1)))
     lag = int(np.argmax(correlation[: _MOST_LAG if later_only else None]))
     least = max(_CLEAR_PEAK * correlation.std(), _RIVAL_PEAK * correlation.max())
     if correlation[lag] < least or (later_only and lag < _LEAST_LAG):
         return np.zeros(len(bins), bool)
-    agrees: Cells = (cross * np.exp(2j * np.pi * bins * lag / CHUNK)).real > np.abs(cross) / 2
+    agrees: Cells = (phases * np.exp(2j * np.pi * bins * lag / CHUNK)).real > 0.5
     return agrees

@@ -97,9 +97,9 @@ class Finder:
         age = self.gated - sound.first_loud
         if age // CHUNK in _LEARN_AT and self.gated - sound.last_loud < 2 * CHUNK:
             start = sound.first_loud - CHUNK // 2
-            spectra = spectra_of(self._history.samples(start, self.gated))
-            noise = self._floor.power + self._history.residue(start, len(spectra))
-            self._crosstalk.learn(channel, spectra, noise)
+            residue = self._history.residue(start, age // HOP).max(axis=0)
+            samples = self._history.samples(start, self.gated)
+            self._crosstalk.learn(channel, samples, self._floor.power + residue)
 
     def plain(self, channel: int, start: int) -> Samples:
         """A microphone's audio from sample `start` until now, with only the echo taken out."""

@@ -32,7 +32,7 @@ _COSINES = _cosines()
 @cache
 def _bands(warp: float) -> Matrix:
     """Triangles on the mel scale, moved up by `warp` but kept within the spectrum."""
-    edges = 700 * np.expm1(np.linspace(*np.log1p([_LOWEST / 700, _HIGHEST / 700]), _BANDS + 2))
+    edges = np.geomspace(700 + _LOWEST, 700 + _HIGHEST, _BANDS + 2) - 700
     knee = 6000 / warp
     edges = np.log1p(np.interp(edges, [0, knee, _HIGHEST], [0, knee * warp, _HIGHEST]) / 700)
     mels = np.log1p(np.fft.rfftfreq(_FFT, 1 / RATE) / 700)[:, None]
