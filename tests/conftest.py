@@ -1,6 +1,7 @@
 """What every test may rely on: a home of its own, the model, the command and a sound server."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,8 @@ from sound_server import SoundServer
 os.environ.setdefault("OINK_MODEL", str(Path(__file__).parents[1] / ".cache" / "test-model"))
 # Nor does any test reach the real microphones and speaker through a desktop's sound server.
 os.environ["PULSE_SERVER"] = f"unix:{os.devnull}"
+# Started in the background, the tests would hand an ignored Ctrl-C down to every game.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

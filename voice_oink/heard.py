@@ -56,7 +56,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Began:
-    """A sound has begun. Exactly one `Utterance` with this number follows, with no earlier onset."""
+    """A sound has begun. One `Utterance` with this number follows, with no earlier onset."""
 
     number: int
     channel: int

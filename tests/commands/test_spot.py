@@ -65,7 +65,7 @@ def test_a_decimal_comma_a_foreign_path_and_no_home_change_nothing(tmp_path, mod
     host = (
         "import locale; locale.setlocale(locale.LC_NUMERIC, 'comma')\n"
         "assert locale.str(0.5) == '0,5'\n"
-        "import voice_oink.__main__"
+        "from voice_oink.__main__ import main; raise SystemExit(main())"
     )
     odd = {"LOCPATH": str(tmp_path), "OINK_MODEL": "modèle 猫", "OINK_HOME": os.devnull}
     command = [sys.executable, "-c", host, "spot", "Zoë 猫.flac", "--json"]

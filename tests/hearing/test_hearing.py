@@ -167,3 +167,7 @@ def test_a_held_vowel_spells_the_same_word_and_half_a_word_only_begins_it():
     whole, begun = np.exp(Matcher([(m, oo), (m, oo, n), (n, oo)]).chances(scores))
     assert whole == pytest.approx([1, 0, 0], abs=1e-3)
     assert begun == pytest.approx([0, 1, 0], abs=1e-3)
+
+
+def test_a_table_with_no_microphone_still_has_a_clock(recogniser):
+    assert heard_in(recogniser, np.zeros((RATE, 0), np.float32))[-1].now == 1

@@ -35,7 +35,7 @@ def spectra_of(samples: Samples) -> Spectra:
     frames: Samples = np.ndarray(shape, np.float32, samples, 0, (HOP * sample, channel, sample))
     windowed = np.multiply(frames, _WINDOW_IN, order="C").reshape(-1, CHUNK)
     spectra = np.fft.rfft(windowed, norm="ortho").astype(np.complex64, copy=False)
-    return spectra.reshape(-1, channels, BINS)
+    return spectra.reshape(*shape[:2], BINS)
 
 
 def power_of(spectra: Spectra) -> Power:
