@@ -13,8 +13,8 @@ from voice_oink.hearing.echo.tape import Tape
 
 # Spans of the tape, in hops.
 _SOONEST = 4
-_GROWTH = 0.3  # A young path is fitted again when it has this much more to go on,
-_MATURE = 150  # and at this age it waits until it has more than as much again.
+_GROWTH = 0.2  # A young path is fitted again when it has this much more to go on,
+_MATURE = 300  # and at this age it waits until it has more than as much again.
 _LATEST_FIT = 3000  # Some sixty announcements.
 _LATEST_SEARCH = 24  # Twice an announcement, in case the headphones come off.
 _SEARCHED = 40
