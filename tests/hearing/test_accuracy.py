@@ -54,8 +54,11 @@ def test_the_due_call_wins_and_nobody_else_is_touched(stage, where):
 
 
 def test_of_two_clean_calls_100_ms_apart_the_earlier_always_wins(stage):
+    """Of the calls that are understood when they are made alone."""
+    alone = stage.play("clean", stage.calls, calling.alone, CLEAN)["ours"]
+    clips = [Said(o.trial.shout.call, o.trial.shout.clip) for o in alone if o.win][::2]
     acoustics = replace(CLEAN, odd_voices=False)
-    outcomes = stage.play("race", stage.calls[::2], crowding.race(stage, 0.1), acoustics, fewest=2)
+    outcomes = stage.play("race", clips, crowding.race(stage, 0.1), acoustics, fewest=2)
     assert share(outcomes, lambda o: o.win) == 1
 
 

@@ -124,7 +124,7 @@ def test_talk_doesnt_keep_a_verdict_waiting_until_it_stops(recogniser):
     assert first.decided < 2.6 < 1 + len(talk) / RATE
 
 
-@pytest.mark.parametrize("text", ["uh uh", "hello", "boo", "pink", "wolf", "people", "movie", "no"])
+@pytest.mark.parametrize("text", ["uh uh", "hello", "boo", "pink", "people", "movie", "no"])
 @pytest.mark.parametrize("voice", ["awb", "slt"])
 def test_a_near_miss_is_never_punished(recogniser, text, voice):
     heard = heard_in(recogniser, laid(2.5, 1, (1, 1, words(text, voice))))

@@ -105,7 +105,8 @@ class Crosstalk:
         later = _shared(mine * theirs.conj(), bins, later_only=True)
         sooner = _shared(theirs * mine.conj(), bins, later_only=True)
         # Two voices at one pitch agree at many delays, on both sides, and that tells nothing.
-        if np.sum(later & ~plain) > max(2 * int(np.sum(later & plain | sooner)), _FEWEST_CELLS):
+        against = max(int(np.sum(later & plain)), 2 * int(np.sum(sooner)), _FEWEST_CELLS)
+        if np.sum(later & ~plain) > against:
             return rival
         return channel if np.sum(sooner & plain) > _FEWEST_CELLS else None
 
