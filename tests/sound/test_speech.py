@@ -23,11 +23,21 @@ def engine(tmp_path, monkeypatch):
     return become
 
 
+@pytest.fixture
 def children():
-    return [one for one in psutil.Process().children() if "speech_child" in str(one.cmdline())]
+    """Lists the engines that this test has running. Other tests share one of their own."""
+    before = psutil.Process().children()
+
+    def running():
+        new = (one for one in psutil.Process().children() if one not in before)
+        return [one for one in new if "speech_child" in str(one.cmdline())]
+
+    return running
 
 
-def test_each_phrase_is_its_own_clip_and_starts_at_once():
+def test_each_phrase_is_its_own_clip_and_starts_at_once(
+    children,
+):
     with Speech(None) as speech:
         speech.prepare(["Dog, three", "Ann wins the game with eleven cards"])
         short, long = (
@@ -75,7 +85,7 @@ def test_a_cache_that_cannot_be_written_does_not_silence_the_game(tmp_path):
     ],
 )
 def test_an_engine_that_fails_or_hangs_says_why_and_is_ended(
-    engine, monkeypatch, source, limit, why
+    children, engine, monkeypatch, source, limit, why
 ):
     engine(source)
     monkeypatch.setattr(speech_engine, "TIME_LIMIT", limit)
