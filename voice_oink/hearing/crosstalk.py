@@ -156,11 +156,11 @@ def _one_clip_twice(mine: Samples, theirs: Samples) -> bool:
     one, other = np.diff(mine).astype(float), np.diff(theirs).astype(float)
     if not one @ one / _COPY_MAY_LACK < other @ other < one @ one * _COPY_MAY_LACK:
         return False
-    length, lags = len(one), np.arange(len(one) // 2)
-    for first, second in ((one, other), (other, one)):
-        both = np.fft.rfft(second, 2 * length) * np.fft.rfft(first, 2 * length).conj()
+    size, lags = 1 << (3 * len(one) // 2).bit_length(), np.arange(len(one) // 2)
+    both = np.fft.irfft(np.fft.rfft(other, size) * np.fft.rfft(one, size).conj())
+    for first, second, products in ((one, other, both[lags]), (other, one, both[-lags])):
         early, late = np.cumsum(first**2)[::-1][lags], np.cumsum(second[::-1] ** 2)[::-1][lags]
-        likeness = np.fft.irfft(both)[lags] / (np.sqrt(early * late) + SILENCE)
+        likeness = products / (np.sqrt(early * late) + SILENCE)
         lag = int(likeness.argmax())
         as_loud = early[lag] / _AS_LOUD < late[lag] < early[lag] * _AS_LOUD
         if likeness[lag] > _EXACT_COPY and lag >= _LEAST_LAG and as_loud:

@@ -27,6 +27,7 @@ _FRAMES = CHUNK // HOP
 _IN_VOICE = np.isin(np.arange(BINS), np.arange(BINS)[VOICE]).astype(np.float32)
 _MOST_CONTRAST = np.float32(8.0)  # So that one whistling bin can't open the gate.
 _LEARN_AT = (4, 9)  # Chunks into a sound: early, for the gates, and again with more to go on.
+_FAINT = 4.0  # 6 dB. A call with noise at 15 dB peaks some 20 dB up.
 _GUESS_GAINS_EVERY = 64 * CHUNK
 
 
@@ -95,11 +96,17 @@ class Finder:
         if not self._crosstalk or sound.settled:
             return
         age = self.gated - sound.first_loud
-        if age // CHUNK in _LEARN_AT and self.gated - sound.last_loud < 2 * CHUNK:
+        due = age // CHUNK in _LEARN_AT and self.gated - sound.last_loud < 2 * CHUNK
+        if due and not self.is_faint(channel, sound):
             start = sound.first_loud - CHUNK // 2
             residue = self._history.residue(start, age // HOP).max(axis=0)
             samples = self._history.samples(start, self.gated)
             self._crosstalk.learn(channel, samples, self._floor.power + residue)
+
+    def is_faint(self, channel: int, sound: Sound) -> bool:
+        """Whether it is too near the room's noise for a closer look, of which a tap asks many."""
+        room = float(self._floor.power[channel] @ _IN_VOICE) + sound.bustle
+        return sound.peak < room * _FAINT
 
     def plain(self, channel: int, start: int) -> Samples:
         """A microphone's audio from sample `start` until now, with only the echo taken out."""

@@ -108,6 +108,8 @@ class Listener:
         said = Utterance(following.number, self._channel + 1, onset, end, now)
         if sound.length < _SHORTEST and not self._judge:
             return replace(said, reason=Reason.TOO_SHORT), 0.0
+        if self._finder.is_faint(self._channel, sound):
+            return replace(said, reason=Reason.NOISE), 0.0
         found = self._finder.look(self._channel, sound)
         if not found:
             return replace(said, reason=Reason.LEAK), 0.0
