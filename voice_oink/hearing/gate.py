@@ -69,7 +69,7 @@ class Gate:
         self.sound: Sound | None = None
         self._lull = 0.0
         self._rising = 0
-        self._recent = deque([0.0], _RECENT)
+        self._recent = deque([0.0, 0.0], _RECENT)  # So that a first sound is not its own bustle.
 
     def close(self) -> None:
         """The sound wasn't this player's, so a call needn't be any louder to be a new one."""
