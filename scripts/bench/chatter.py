@@ -68,12 +68,12 @@ def talk(stage: Stage, plot: Path | None = None) -> Iterator[Row]:
 
 def other_sounds(stage: Stage) -> Iterator[Row]:
     def both_places(name: str) -> dict[str, list[Outcome]]:
-        clips = stage.words[::2] if name == "words" else stage.noises
+        clips = stage.words[::2] if name == "other words" else stage.noises
         return dict(
             joined(*(stage.play(f"{name} {w}", clips, alone, a) for w, a in PLACES.items()))
         )
 
-    words, noises = both_places("words"), both_places("noises")
+    words, noises = both_places("other words"), both_places("noises")
     yield row("another real word wins", "1% or less", words, _wins_any)
     yield row("`spot` takes another real word for a call", "1% or less", words, _taken)
     yield row(

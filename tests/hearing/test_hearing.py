@@ -117,6 +117,13 @@ def test_a_call_just_after_talk_can_win_but_is_never_punished(recogniser, oink):
     assert calls(heard, Certainty.SURE) == []
 
 
+def test_a_long_sentence_isnt_taken_for_the_rooms_noise(recogniser, oink):
+    talk = words("we were all away in a yellow lorry nearly all morning", "awb")
+    at = 1.3 + len(talk) / RATE
+    audio = hiss(laid(at + 2, 1, (1, 1, talk), (1, at, oink * 0.7)), 0.005)
+    assert (1, "oink", near(at, 0.02)) in calls(heard_in(recogniser, audio), Certainty.POSSIBLE)
+
+
 def test_talk_doesnt_keep_a_verdict_waiting_until_it_stops(recogniser):
     talk = words("we were all away in a yellow lorry nearly all morning on our way in", "rms")
     first = utterances(heard_in(recogniser, laid(8, 1, (1, 1, talk))))[0]

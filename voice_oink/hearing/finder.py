@@ -83,10 +83,10 @@ class Finder:
             self._peaks = self._peaks * DECAY**_FRAMES + SILENCE
         centres = range(start + CHUNK // 2, start + CHUNK // 2 + CHUNK, HOP)
         frames = zip((own @ _IN_VOICE).T.tolist(), contrasts.T.tolist(), strict=True)
-        began = []
+        floors, began = (self._floor.power @ _IN_VOICE).tolist(), []
         for channel, (levels, contrast) in enumerate(frames):
             gate = self.gates[channel]
-            if gate.add(centres, levels, contrast):
+            if gate.add(centres, levels, contrast, floors[channel]):
                 began.append(channel)
             if gate.sound:
                 self._learn(channel, gate.sound)

@@ -16,6 +16,7 @@ _HALF_FADED = 0.1
 _OVER_BUSTLE = 1.5
 _SHOUT_OVER = 10.0  # 10 dB above a sound that has been dealt with is a new sound.
 _CLOSES = 10 * HOP
+_A_VOICE = 20.0  # 13 dB above the floor is no murmur, or talk would hide the call after it.
 _RECENT = 100  # Chunks: 3 s.
 _OFTEN, _NOW_AND_THEN = 0.6, 0.85
 
@@ -75,9 +76,12 @@ class Gate:
         """The sound wasn't this player's, so a call needn't be any louder to be a new one."""
         self.sound = None
 
-    def add(self, centres: range, levels: list[float], contrasts: list[float]) -> bool:
+    def add(
+        self, centres: range, levels: list[float], contrasts: list[float], floor: float
+    ) -> bool:
         """Take in a chunk's frames, centred on these samples. True if they open a new sound."""
-        self._recent.append(max(levels))
+        if max(levels) <= floor * _A_VOICE:
+            self._recent.append(max(levels))
         if not self.sound and max(contrasts) <= _OPENS:
             self._rising, self._lull = (
                 0,
