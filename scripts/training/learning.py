@@ -1,8 +1,7 @@
 """Fits the second check's network, which voice_oink/hearing/phonetic.py runs, with PyTorch."""
 
-import random
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 import torch
@@ -10,60 +9,36 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training.examples import Example
+from training.stack import Stack, batches, descend, padded
+from voice_oink.hearing.layers import Weights
 from voice_oink.hearing.lexicon import Pronunciation, ways_to_say
 from voice_oink.hearing.matching import SOUNDS, states_of
 from voice_oink.hearing.phonetic import DILATIONS, WARPS
 from voice_oink.hearing.vocabulary import SPELLINGS
 
-_WIDTH = 160
-_FRAMES_A_BATCH = 2400
+_WIDTH = 128
+_FRAMES_A_BATCH = 1800
 _MOST_WAYS = 2
 _SHIFT = 0.4
+_DROPOUT = 0.25
 
 
-class Check(nn.Module):
-    mean: Tensor
-    spread: Tensor
-
+class Check(Stack):
     def __init__(self, sample: Tensor) -> None:
-        super().__init__()
-        self.register_buffer("mean", sample.mean(0))
-        self.register_buffer("spread", sample.std(0))
-        self.first = nn.Linear(sample.shape[1], _WIDTH)
-        self.layers = nn.ModuleList(nn.Linear(3 * _WIDTH, _WIDTH) for _ in DILATIONS)
-        self.last = nn.Linear(_WIDTH, 2 * SOUNDS + 1)
-        nn.init.zeros_(self.last.weight)
-        self.trust = nn.Parameter(torch.full((1,), 0.7))
-
-    def _thinned(self, values: Tensor, share: float) -> Tensor:
-        """Dropout that is the same all through a sound, which the next frame can't make good."""
-        kept = functional.dropout(torch.ones_like(values[:, :1]), share, self.training)
-        return values * kept
+        super().__init__(sample, _WIDTH, DILATIONS, 2 * SOUNDS + 1, _DROPOUT)
+        self.trust = nn.Parameter(torch.full((1, 1, 1), 0.7))
 
     def forward(self, rows: Tensor, inside: Tensor) -> Tensor:
         # A shift that lasts all through a sound is how a real voice differs from a synthetic one.
-        shift = torch.randn_like(rows[:, :1]) * _SHIFT * self.training
-        values = self._thinned((rows - self.mean) / self.spread + shift, 0.3)
-        values = self.first(values).relu() * inside
-        for layer, apart in zip(self.layers, DILATIONS, strict=True):
-            seen = self._thinned(values, 0.2)
-            padded = functional.pad(seen, (0, 0, apart, apart))
-            around = torch.cat([padded[:, : -2 * apart], seen, padded[:, 2 * apart :]], dim=2)
-            values = values + layer(around).relu() * inside
-        out = self.last(self._thinned(values, 0.15)).float()
-        adult, child = rows.unflatten(2, (len(WARPS), -1))[..., -2 * SOUNDS :].float().unbind(2)
+        shift = torch.randn_like(rows[:, :1]) * self.spread * _SHIFT * self.training
+        out = super().forward(rows + shift, inside)
+        adult, child = rows.unflatten(2, (len(WARPS), -1))[..., -2 * SOUNDS :].unbind(2)
         childlike = (1 + out[..., -1:].tanh()) / 2
         scores: Tensor = out[..., :-1] + (adult + (child - adult) * childlike) * self.trust
         return scores
 
-    def save(self, path: Path) -> None:
-        first = self.first.weight / self.spread
-        arrays = {"in": first, "in.bias": self.first.bias - first @ self.mean, "trust": self.trust}
-        for name, layer in [*enumerate(self.layers), ("out", self.last)]:
-            arrays |= {f"{name}": layer.get_parameter("weight")}
-            arrays |= {f"{name}.bias": layer.get_parameter("bias")}
-        halves = {name: array.detach().half().numpy() for name, array in arrays.items()}
-        np.savez_compressed(path, allow_pickle=False, **halves)
+    def weights(self) -> Weights:
+        return super().weights() | {"trust": self.trust.detach().numpy()}
 
 
 def _weights(scores: Tensor, inside: Tensor) -> Tensor:
@@ -95,14 +70,10 @@ def _chances(weights: Tensor, ways: Sequence[Sequence[Pronunciation]]) -> Tensor
     return (whole + 1e-200).log()
 
 
-def _loss(check: Check, batch: Sequence[Example], ways: dict[str, list[Pronunciation]]) -> Tensor:
+def _loss(check: Check, ways: dict[str, list[Pronunciation]], batch: Sequence[Example]) -> Tensor:
     """Known words should be spelt out, and nothing but a call should be spelt as one."""
-    lengths = torch.tensor([len(example.features) for example in batch])
-    rows = nn.utils.rnn.pad_sequence([torch.from_numpy(e.features) for e in batch], True).float()
-    inside = (torch.arange(rows.shape[1]) < lengths[:, None])[..., None]
-    with torch.autocast("cpu", torch.bfloat16):
-        scores = check(rows, inside)
-    weights = _weights(scores, inside)
+    rows, inside = padded(example.features for example in batch)
+    weights = _weights(check(rows, inside), inside)
     loss = weights.new_zeros(())
     if known := [at for at, example in enumerate(batch) if example.text]:
         spelt = [ways[batch[at].text][:_MOST_WAYS] for at in known]
@@ -114,38 +85,19 @@ def _loss(check: Check, batch: Sequence[Example], ways: dict[str, list[Pronuncia
     return loss / 100
 
 
-def _batches(examples: Sequence[Example], rng: random.Random) -> list[list[Example]]:
-    batches: list[list[Example]] = [[]]
-    for example in sorted(examples, key=lambda e: len(e.features) * rng.uniform(0.9, 1.1)):
-        if len(batches[-1]) * len(example.features) > _FRAMES_A_BATCH:
-            batches.append([])
-        batches[-1].append(example)
-    rng.shuffle(batches)
-    return batches
-
-
-def fit(examples: Sequence[Example], epochs: int) -> Check:
-    torch.manual_seed(0)
+def fit(examples: Sequence[Example], epochs: int, seed: int) -> Weights:
+    torch.manual_seed(seed)
     torch.set_num_threads(1)
-    rng = random.Random(0)
+    torch.set_flush_denormal(True)
+    rng = np.random.default_rng(seed)
     spellings = [spelling for some in SPELLINGS.values() for spelling in some]
     ways = ways_to_say({*spellings, *(example.text for example in examples if example.text)})
     examples = [example for example in examples if not example.text or example.text in ways]
     check = Check(torch.from_numpy(np.concatenate([e.features for e in examples[::20]])).float())
-    plan = [_batches(examples, rng) for _ in range(epochs)]
-    optimiser = torch.optim.AdamW(check.parameters(), weight_decay=0.1)
-    rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, sum(map(len, plan)), pct_start=0.1)
-    for epoch, batches in enumerate(plan, 1):
-        total = 0.0
-        for batch in batches:
-            optimiser.zero_grad()
-            loss = _loss(check, batch, ways)
-            torch.autograd.backward(loss)
-            # A long sentence that fits its words badly can underflow, and would spoil every weight.
-            if nn.utils.clip_grad_norm_(check.parameters(), 2.0).isfinite():
-                optimiser.step()
-                total += loss.item()
-            rates.step()
-        print(f"epoch {epoch} of {epochs}: loss {total / len(batches):.3f}", flush=True)
-    check.eval()
-    return check
+    lengths = [len(example.features) for example in examples]
+    plan = [
+        [[examples[at] for at in batch] for batch in batches(lengths, _FRAMES_A_BATCH, rng)]
+        for _ in range(epochs)
+    ]
+    descend(check, plan, partial(_loss, check, ways), 2e-3)
+    return check.weights()

@@ -23,6 +23,17 @@ def _reshaped(clip: Samples, formants: float, rng: np.random.Generator) -> Sampl
     return np.asarray(istft(spectra * np.exp(change), nperseg=512, noverlap=384)[1], np.float32)
 
 
+def acted(clip: Samples, rng: np.random.Generator) -> Samples:
+    """With the swoop of a "meow", and sometimes the shake of a bleat."""
+    seconds = np.arange(len(clip) * 3 // 2) / RATE
+    swoop = np.interp(seconds, np.linspace(0, len(clip) / RATE, 4), rng.uniform(-0.16, 0.16, 4))
+    shake = np.sin(2 * np.pi * rng.uniform(5, 11) * seconds) * rng.random() * (rng.random() < 0.5)
+    places = np.cumsum(2 * np.exp(swoop + 0.06 * shake))
+    fine = rooms.raised(clip, 0.5)
+    bent = np.interp(places, np.arange(len(fine)), fine) * (1 + 0.6 * shake)
+    return np.asarray(bent[places < len(fine)], np.float32)
+
+
 def revoiced(clip: Samples, rng: np.random.Generator, *, child: bool) -> Samples:
     """Another throat, pitch, speed and microphone. A child's clip is raised much less."""
     throat = rng.uniform(0.9, 1.1) if child or rng.random() < 0.55 else rng.uniform(1.1, 1.42)

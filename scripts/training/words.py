@@ -11,7 +11,7 @@ from voice_oink.hearing.lexicon import Pronunciation, pronunciations, sphinx_fol
 from voice_oink.hearing.vocabulary import PHRASES, SPELLINGS
 
 # How many takes of every call, and how many other words: the slower engines say less.
-_SHARES = {"espeak": (2, 130), "flite": (6, 500), "piper": (12, 900), "kokoro": (1, 24)}
+_SHARES = {"espeak": (2, 80), "flite": (6, 500), "piper": (12, 900), "kokoro": (1, 24)}
 _TABLE_TALK = ("uh uh", "uh oh", "ha ha", "hee hee", "oh no", "my turn", "me too", "come on")
 
 

@@ -122,7 +122,8 @@ class Finder:
         spectra = spectra_of(np.pad(samples, ((0, 0), (0, CHUNK - HOP))))
         residue = history.residue(start - CHUNK + HOP, len(spectra))
         loud = slice((sound.first_loud - start) // HOP + 1, (sound.last_loud - start) // HOP + 2)
-        view = View(channel, start, spectra, self._floor.power, residue, loud)
+        own = samples[channel, CHUNK - HOP :]
+        view = View(channel, start, own, spectra, self._floor.power, residue, loud)
         return isolate(view, self._crosstalk, max(earliest, start), sound)
 
 

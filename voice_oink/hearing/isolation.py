@@ -9,6 +9,7 @@ from voice_oink.hearing.crosstalk import Crosstalk, held
 from voice_oink.hearing.floor import NOISE_PEAKS
 from voice_oink.hearing.gate import Sound
 from voice_oink.hearing.onset import onset_of
+from voice_oink.hearing.outline import Outline, outline_of
 from voice_oink.hearing.spectra import (
     CHUNK,
     HOP,
@@ -25,13 +26,6 @@ LEAD_IN = 24 * HOP
 _NOISE_KEPT = 0.5  # Taking out more of the noise, or of a leak, takes the word's cues with it.
 _LEAK_KEPT = 0.25
 _USUAL_LEAK = 0.25  # Of the most that a leak can be.
-_MEAN_SQUARE = 1 / 49152  # Of a waveform, for each unit of power summed over a frame's bins.
-
-# What is left of other sounds where an onset is looked for, as shares of what was there. Higher
-# values make onsets late, and lower ones take a knock or a rival for the start of the word.
-_NOISE_LEFT = 0.02
-_CLATTER_PEAKS = 1.3
-_LEAK_LEFT = 0.1
 
 # Real calls under a rival's keep a share of 0.5 or more at -5 dB; leaks that open a gate lie
 # around 0.5 at -8 dB. A sound is a leak below the line between the two.
@@ -48,6 +42,8 @@ class View:
 
     channel: int
     start: int
+    samples: Samples
+    """This microphone's, from `start`."""
     spectra: Spectra
     floor: Power
     residue: Power
@@ -60,6 +56,7 @@ class Found:
     """One player's sound, with as little else in it as can be."""
 
     onset: int
+    outline: Outline
     cleaned: Samples
     """From `LEAD_IN` before the onset."""
     clarity: float
@@ -86,15 +83,13 @@ def isolate(view: View, crosstalk: Crosstalk | None, earliest: int, sound: Sound
     mine, power, noise = view.spectra[:, channel], power[:, channel] + SILENCE, noise[:, channel]
     own = np.maximum(above[:, channel] - leak, 0)
     own[:, : VOICE.start] = 0
-    room = _NOISE_LEFT * noise[: loud.start + 1, VOICE].sum(axis=1).mean()
-    room += _CLATTER_PEAKS * sound.clatter
-    strays = _LEAK_LEFT * np.minimum(leak, power)[1:, VOICE].sum(axis=1)
-    bare = _audio(mine, np.asarray(own / power, np.float32))
-    onset = onset_of(bare, earliest - view.start, room * _MEAN_SQUARE, strays * _MEAN_SQUARE)
+    outline = outline_of(view.samples, [power, own, leak, noise], view.start, earliest, sound)
+    onset = onset_of(outline)
     level = own[loud, VOICE].sum(axis=1).mean()
     return Found(
-        onset=view.start + onset,
-        cleaned=_audio(mine, _kept(power, noise, leak, loud))[max(0, onset - LEAD_IN) :],
+        onset=onset,
+        outline=outline,
+        cleaned=_audio(mine, _kept(power, noise, leak, loud))[max(0, onset - view.start - LEAD_IN) :],
         clarity=_decibels(level, view.floor[channel, VOICE].sum() + sound.bustle),
         over_echo=_decibels(level, view.residue[loud, channel, VOICE].sum(axis=1).mean()),
         over_rivals=over_rivals,

@@ -1,0 +1,116 @@
+"""Examples for the onset network: words with known onsets, among rivals, talk and clatter."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from bench import manners, rooms
+from bench.scenes import Acoustics, Shout, record
+from scipy.ndimage import uniform_filter1d
+
+from training.places import coloured, pick, some_place, sounds_in
+from training.sources import Source
+from voice_oink.block import RATE, Samples
+from voice_oink.hearing.gate import Sound
+from voice_oink.hearing.outline import STEP, Outline
+from voice_oink.hearing.spectra import CHUNK, Power
+
+_ROUNDS_A_SCENE = 10
+_SHARES = {"call": 0.4, "real": 0.35, "word": 0.25}
+
+
+@dataclass(frozen=True)
+class Timed:
+    outline: Outline
+    step: float
+    """Where in the outline the word truly began."""
+
+
+def timed_examples(
+    sources: Sequence[Source], audio: Path, rng: np.random.Generator
+) -> Iterator[Timed]:
+    """Without end."""
+    clips = {kind: [s.clip for s in sources if s.kind == kind] for kind in [*_SHARES, "talk"]}
+    clips["real"] = [clip for clip in clips["real"] if _stands_out(clip)]
+    clatter = [source.clip for source in sources if source.kind in ("talk", "noise")]
+    while True:
+        microphones = int(rng.choice([1, 2, 3], p=[0.3, 0.6, 0.1]))
+        words, talk, seconds = _script(clips, microphones, rng)
+        direct = None if rng.random() < 0.35 else rng.uniform(-2, 12)
+        noise = rng.uniform(10, 22) if rng.random() < 0.45 else rng.uniform(22, 70)
+        acoustics = Acoustics(direct, noise, (8, 12) if rng.random() < 0.6 else (12, 25))
+        place = some_place(audio, clatter, rng)
+        scene = record(words + talk, microphones, seconds, acoustics, place, rng)
+        residue = _add_echo(scene, clips["talk"], rng) if rng.random() < 0.12 else None
+        for channel, sound, found in sounds_in(scene, 0.112, 0.9, residue):
+            if word := next((w for w in words if w.channel == channel and _holds(sound, w)), None):
+                step = (word.onset * RATE - found.outline.start) / STEP
+                yield Timed(found.outline, max(step, found.outline.first))
+
+
+def _stands_out(clip: Samples) -> bool:
+    """Whether a trimmed clip's own hiss is too low to set its onset."""
+    level = np.convolve(clip**2, np.ones(80), "same")
+    onset, _ = rooms.span(clip)
+    return bool(onset > 400 and np.median(level[80 : onset - 80]) < level.max() / 4000)
+
+
+def _script(
+    clips: dict[str, list[Samples]], microphones: int, rng: np.random.Generator
+) -> tuple[list[Shout], list[Shout], float]:
+    """Lone words, races, and words after a player's own talk or over a neighbour's."""
+    words: list[Shout] = []
+    talk: list[Shout] = []
+    now = 0.2
+    for _ in range(_ROUNDS_A_SCENE):
+        first, *others = (int(channel) + 1 for channel in rng.permutation(microphones))
+        now += rng.uniform(0.5, 0.8)
+        chance, said = rng.random(), Shout(first, now, manners.trimmed(_snatch(clips["talk"], rng)))
+        if chance < 0.06:
+            talk.append(said)
+            now = said.end + rng.uniform(0.2, 0.5)
+        elif chance < 0.2 and others:
+            talk.append(replace(said, channel=others.pop()))
+            now += rng.uniform(0, 0.8)
+        callers = [first, *others[: rng.integers(len(others) + 1) + (chance > 0.6)]]
+        for place, channel in enumerate(callers):
+            late = rng.exponential(0.07) * bool(place)
+            words.append(Shout(channel, now + late, _word(clips, rng), None, rng.uniform(-4, 4)))
+        now = max(shout.end for shout in words[-len(callers) :] + talk[-1:])
+    return words, talk, now + 0.6
+
+
+def _snatch(talk: Sequence[Samples], rng: np.random.Generator) -> Samples:
+    return pick(talk, rng)[: int(rng.uniform(0.8, 1.4) * RATE)]
+
+
+def _word(clips: dict[str, list[Samples]], rng: np.random.Generator) -> Samples:
+    clip = pick(clips[rng.choice(list(_SHARES), p=list(_SHARES.values()))], rng)
+    clip = coloured(rooms.raised(clip, np.exp(rng.uniform(-0.25, 0.35))), rng)
+    if rng.random() < 0.1:
+        return manners.drawn_out(clip, rng.uniform(0.15, 0.7))
+    return manners.repeated(clip, 2, rng.uniform(0, 0.1)) if rng.random() < 0.04 else clip
+
+
+def _add_echo(scene: Samples, talk: Sequence[Samples], rng: np.random.Generator) -> Power:
+    """Put in what an echo filter might leave, and return its estimate of that, which errs high."""
+    chunks, microphones = len(scene) // CHUNK, scene.shape[1]
+    left = np.resize(np.concatenate([pick(talk, rng) for _ in range(8)]), chunks * CHUNK)
+    left = rooms.through(left, rooms.invented_tail(rng))[: len(left)]
+    lefts = left[:, None] / left.std() * scene.std(axis=0) * rooms.gain(rng.uniform(-30, -8))
+    scene[: len(left)] += lefts
+    frames = lefts.reshape(chunks, CHUNK, microphones).transpose(0, 2, 1) * np.hanning(CHUNK)
+    power = uniform_filter1d(np.abs(np.fft.rfft(frames)) ** 2, 7)
+    return np.asarray(power * rng.uniform(1, 6), np.float32)
+
+
+def _holds(sound: Sound, word: Shout) -> bool:
+    """Whether this sound is the word, or its first syllable."""
+    zero = round(word.onset * RATE) - rooms.span(word.clip)[0]
+    if sound.last_loud < zero or sound.first_loud > zero + len(word.clip):
+        return False
+    energy = np.cumsum(word.clip**2) / np.sum(word.clip**2)
+    ends = np.clip([sound.opened - RATE // 10 - zero, sound.last_loud - zero], 0, len(energy) - 1)
+    before, by_its_end = energy[ends]
+    return bool(before < 0.05 and by_its_end > 0.2)

@@ -1,0 +1,105 @@
+"""The PyTorch twin of voice_oink/hearing/layers.py, and the loop that fits it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from voice_oink.hearing.layers import Weights
+
+Batch = TypeVar("Batch")
+
+
+class Stack(nn.Module):
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(
+        self, sample: Tensor, width: int, dilations: Sequence[int], outputs: int, dropout: float
+    ) -> None:
+        super().__init__()
+        self.register_buffer("mean", sample.mean(0))
+        self.register_buffer("spread", sample.std(0).clamp(min=0.1))
+        self._dilations, self._dropout = dilations, dropout
+        self.first = nn.Linear(sample.shape[1], width)
+        self.layers = nn.ModuleList(nn.Linear(3 * width, width) for _ in dilations)
+        self.last = nn.Linear(width, outputs)
+        nn.init.zeros_(self.last.weight)
+
+    def _thinned(self, values: Tensor, share: float) -> Tensor:
+        """Dropout that is the same all through a sound, which the next frame can't make good."""
+        kept = functional.dropout(torch.ones_like(values[:, :1]), share, self.training)
+        return values * kept
+
+    def forward(self, rows: Tensor, inside: Tensor) -> Tensor:
+        values = self._thinned((rows - self.mean) / self.spread, self._dropout)
+        values = self.first(values).relu() * inside
+        for layer, apart in zip(self.layers, self._dilations, strict=True):
+            seen = self._thinned(values, self._dropout * 2 / 3)
+            padded = functional.pad(seen, (0, 0, apart, apart))
+            around = torch.cat([padded[:, : -2 * apart], seen, padded[:, 2 * apart :]], dim=2)
+            values = values + layer(around).relu() * inside
+        out: Tensor = self.last(self._thinned(values, self._dropout / 2))
+        return out
+
+    def weights(self) -> Weights:
+        first = self.first.weight / self.spread
+        arrays = {"in": first.T, "in.bias": (self.first.bias - first @ self.mean)[None]}
+        for name, layer in [*enumerate(self.layers), ("out", self.last)]:
+            arrays[f"{name}"] = layer.get_parameter("weight").T
+            arrays[f"{name}.bias"] = layer.get_parameter("bias")[None]
+        return {name: array.detach().numpy()[None] for name, array in arrays.items()}
+
+
+def save(networks: Sequence[Weights], path: Path) -> None:
+    joined = {name: np.concatenate([each[name] for each in networks]) for name in networks[0]}
+    halves = {name: array.astype(np.float16, order="C") for name, array in joined.items()}
+    np.savez_compressed(path, allow_pickle=False, **halves)
+
+
+def padded(sounds: Iterable[np.ndarray]) -> tuple[Tensor, Tensor]:
+    """The sounds' rows at one length, and which of those rows are real."""
+    tensors = [torch.from_numpy(rows) for rows in sounds]
+    rows = nn.utils.rnn.pad_sequence(tensors, True).float()
+    lengths = torch.tensor([len(tensor) for tensor in tensors])
+    return rows, (torch.arange(rows.shape[1]) < lengths[:, None])[..., None]
+
+
+def batches(lengths: Sequence[int], rows: int, rng: np.random.Generator) -> list[list[int]]:
+    """The positions of sounds of like length, in batches of about this many rows."""
+    groups: list[list[int]] = [[]]
+    for at in np.argsort(np.multiply(lengths, rng.uniform(0.9, 1.1, len(lengths)))).tolist():
+        if len(groups[-1]) * lengths[at] > rows:
+            groups.append([])
+        groups[-1].append(at)
+    return [groups[at] for at in rng.permutation(len(groups))]
+
+
+def descend(
+    network: nn.Module,
+    epochs: Sequence[Sequence[Batch]],
+    loss_of: Callable[[Batch], Tensor],
+    rate: float,
+) -> None:
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
+    steps = sum(map(len, epochs))
+    rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
+    for number, epoch in enumerate(epochs, 1):
+        total = 0.0
+        for batch in epoch:
+            optimiser.zero_grad()
+            loss = loss_of(batch)
+            torch.autograd.backward(loss)
+            # A long sentence that fits its words badly can underflow, and would spoil every weight.
+            if nn.utils.clip_grad_norm_(network.parameters(), 2.0).isfinite():
+                optimiser.step()
+                total += loss.item()
+            rates.step()
+        if not total:
+            raise ArithmeticError("No batch had a finite gradient.")
+        print(f"epoch {number} of {len(epochs)}: loss {total / len(epoch):.3f}", flush=True)
+    network.eval()

@@ -1,0 +1,32 @@
+"""Runs hearing's small trained networks: dilated convolutions over time, with short cuts."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from voice_oink.hearing.mel import Matrix
+
+Weights = dict[str, Matrix]
+"""Each array is shaped (networks, inputs, outputs): a file may hold several of one shape."""
+
+
+@cache
+def weights_in(name: str) -> Weights:
+    with (files(__package__) / name).open("rb") as file, np.load(file) as stored:
+        return {key: stored[key].astype(np.float32) for key in stored.files}
+
+
+def outputs(rows: Matrix, weights: Weights, dilations: Sequence[int]) -> Matrix:
+    """Each network's answer to each of the rows, shaped (networks, rows, outputs)."""
+    first = np.maximum(rows @ weights["in"] + weights["in.bias"], 0)
+    count, edge = len(rows), max(dilations)
+    padded = np.zeros((len(first), count + 2 * edge, first.shape[2]), np.float32)
+    values = padded[:, edge:-edge]
+    values += first
+    for layer, apart in enumerate(dilations):
+        around = [padded[:, at : at + count] for at in (edge - apart, edge, edge + apart)]
+        change = np.concatenate(around, axis=2) @ weights[f"{layer}"] + weights[f"{layer}.bias"]
+        values += np.maximum(change, 0)
+    return values @ weights["out"] + weights["out.bias"]

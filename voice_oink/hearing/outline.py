@@ -1,0 +1,60 @@
+"""The start of a sound as a few numbers for each 8 ms, from which its onset is read."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from voice_oink.block import Samples
+from voice_oink.hearing.gate import Sound
+from voice_oink.hearing.mel import Matrix
+from voice_oink.hearing.spectra import BINS, HOP, SILENCE, Power
+
+STEP = 32
+"""Samples between the moments at which a sound may be said to begin (2 ms)."""
+STEPS_A_ROW = HOP // STEP
+_MILLISECOND = 16
+_WINDOW = np.full(5, 1 / 5, np.float32)  # A sound's level is taken over 5 ms.
+_AUDIBLE = -3.0  # A sound begins where it comes within 30 dB of its peak.
+_FAINTEST = 1e-6  # 60 dB below the peak, where a quiet room and digital silence look the same.
+_INTO_THE_SOUND = 60 * HOP
+_MEAN_SQUARE = 1 / 49152  # Of a waveform, for each unit of power summed over a frame's bins.
+_EDGES = (0, 3, 6, 9, 13, 18, 24, 32, 42, 54, 70, 90, 116, 148, 188)
+_BANDS = np.eye(len(_EDGES), dtype=np.float32)[np.searchsorted(_EDGES, range(BINS), "right") - 1]
+
+
+@dataclass(frozen=True)
+class Outline:
+    start: int
+    """The sample at which the first row begins."""
+    rows: Matrix
+    first: int
+    """The earliest step at which the sound can have begun."""
+
+
+def outline_of(
+    samples: Samples, powers: list[Power], start: int, earliest: int, sound: Sound
+) -> Outline:
+    """Levels are relative to the sound's peak, so a microphone's gain changes nothing.
+
+    `samples` begin at sample `start`, and the second frame of each of the `powers` is centred there.
+    """
+    count = min(len(samples), sound.first_loud + _INTO_THE_SOUND - start) // HOP
+    levels = _levels(samples)
+    loud = levels[(sound.first_loud - start) // STEP : (sound.last_loud - start) // STEP + 1]
+    peak = loud.max(initial=0) + SILENCE
+    whole = levels[: count * STEPS_A_ROW].reshape(count, -1)
+    hiss = _levels(np.diff(samples[: count * HOP], prepend=samples[:1])).reshape(count, -1)
+    bands = [power[1 : count + 1] @ _BANDS * _MEAN_SQUARE for power in powers]
+    room = np.full((count, 2), (sound.clatter * _MEAN_SQUARE, sound.bustle * _MEAN_SQUARE))
+    bels = np.log10(np.hstack([whole, hiss, *bands, room], dtype=np.float32) / peak + _FAINTEST)
+    audible = np.tanh(4 * (bels[:, :STEPS_A_ROW] - _AUDIBLE))
+    times = start + np.arange(count)[:, None] * HOP
+    gate = times >= (earliest, sound.opened, sound.first_loud, sound.last_loud)
+    rows = np.hstack([(bels - _AUDIBLE) / 1.5, audible, gate], dtype=np.float32)
+    return Outline(start, rows, -((start - earliest) // STEP))
+
+
+def _levels(samples: Samples) -> Samples:
+    whole = samples[: len(samples) // STEP * STEP].reshape(-1, _MILLISECOND)
+    squares = np.einsum("ij,ij->i", whole, whole) / _MILLISECOND
+    return np.convolve(squares, _WINDOW, "same")[:: STEP // _MILLISECOND]
