@@ -45,7 +45,7 @@ def examples(
         for channel, sound, found in sounds_in(scene, pause, 9 if pause == _SENTENCE_PAUSE else 3):
             heard = found.onset / RATE, sound.last_loud / RATE + pause
             for source, shout, text in zip(batch, shouts, texts, strict=True):
-                if channel == 1 and _covers(source, shout, *heard):
+                if channel == 1 and sound.length > 0.056 * RATE and _covers(source, shout, *heard):
                     values = features(network, prepared(found.cleaned)).astype(np.float16)
                     yield Example(source.fold, text, values)
 

@@ -17,7 +17,7 @@ from voice_oink.hearing.outline import STEP, Outline
 from voice_oink.hearing.spectra import CHUNK, Power
 
 _ROUNDS_A_SCENE = 10
-_SHARES = {"call": 0.4, "real": 0.35, "word": 0.25}
+_SHARES = {"call": 0.4, "real": 0.32, "word": 0.2, "noise": 0.08}
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,11 @@ def timed_examples(
     """Without end."""
     clips = {kind: [s.clip for s in sources if s.kind == kind] for kind in [*_SHARES, "talk"]}
     clips["real"] = [clip for clip in clips["real"] if _stands_out(clip)]
+    clips["noise"] = [clip[:RATE] for clip in clips["noise"] if _stands_out(clip)]
+    clips["noise"] += [_click_or_hum(rng) for _ in clips["noise"] * 4]
     clatter = [source.clip for source in sources if source.kind in ("talk", "noise")]
     while True:
-        microphones = int(rng.choice([1, 2, 3], p=[0.3, 0.6, 0.1]))
+        microphones = int(rng.choice([1, 2, 3], p=[0.2, 0.7, 0.1]))
         words, talk, seconds = _script(clips, microphones, rng)
         direct = None if rng.random() < 0.35 else rng.uniform(-2, 12)
         noise = rng.uniform(10, 22) if rng.random() < 0.45 else rng.uniform(22, 70)
@@ -54,6 +56,18 @@ def _stands_out(clip: Samples) -> bool:
     level = np.convolve(clip**2, np.ones(80), "same")
     onset, _ = rooms.span(clip)
     return bool(onset > 400 and np.median(level[80 : onset - 80]) < level.max() / 4000)
+
+
+def _click_or_hum(rng: np.random.Generator) -> Samples:
+    """A player's own sound need not be a word."""
+    time = np.arange(int(np.exp(rng.uniform(5.5, 9.5)))) / RATE
+    if time[-1] < 0.15:
+        sound = rng.standard_normal(len(time)) * np.exp(-5 * time / time[-1])
+    else:
+        pitch, slope = np.exp(rng.uniform(4.6, 6.3)), rng.uniform(1, 3)
+        sound = np.sum([np.sin(2 * np.pi * pitch * n * time) / n**slope for n in range(1, 9)], 0)
+        sound *= np.minimum(np.minimum(time, time[::-1]) / rng.uniform(0.003, 0.08), 1)
+    return np.pad(sound, RATE // 16).astype(np.float32)
 
 
 def _script(

@@ -68,8 +68,6 @@ def sounds_in(
             if finder.gated - sound.last_loud < pause * RATE and sound.length < longest * RATE:
                 continue
             sound.settled = True
-            if sound.length < 0.056 * RATE:
-                continue
             if not finder.is_faint(channel, sound) and (found := finder.look(channel, sound)):
                 yield channel + 1, sound, found
             else:

@@ -15,7 +15,6 @@ _PAUSE = round(0.112 * RATE)  # Longer than most stops within a word.
 _FIRST_CHECK = round(0.9 * RATE)  # A sound that hasn't paused by now is talk, or a held call.
 _NEXT_CHECK = round(0.5 * RATE)
 _SHORTEST = round(0.056 * RATE)
-_SYLLABLE = round(0.16 * RATE)
 _OVER_ECHO_DB = 0.0  # The announcer alone stays under this, and calls over it reach 6 dB or more.
 _FAINTEST_DB = 1.0
 _VOICE_DB = 8.0  # Less above the noise than this, and a sound without a name isn't remarked on.
@@ -127,8 +126,8 @@ class Listener:
             return Name(), Reason.TOO_SHORT if sound.length < _SHORTEST else Reason.TOO_LONG
         if found.clarity < _FAINTEST_DB:
             return Name(), Reason.NOISE
-        doubt, brief = self._context.doubt(found, sound), sound.length < _SYLLABLE
-        name = self._namer.name(found.cleaned, doubt, ended=ended, brief=brief)
+        doubt = self._context.doubt(found, sound)
+        name = self._namer.name(found.cleaned, sound.length / RATE, doubt, ended=ended)
         if name.candidates or name.command:
             return name, None
         if not name.speech or (found.clarity < _VOICE_DB and not name.patience):

@@ -15,7 +15,7 @@ DILATIONS = (1, 2, 4, 8, 16, 1)
 def onset_of(outline: Outline, weights: Weights | None = None) -> int:
     """The sample before which the sound is as likely to have begun as after."""
     scores = outputs(outline.rows, weights or weights_in("onset.npz"), DILATIONS).ravel()
-    scores = scores[outline.first :]
+    scores = scores[outline.first : outline.last + 1]
     chances = np.exp(scores - scores.max())
     passed = np.cumsum(chances) - chances / 2
     step = outline.first + np.interp(chances.sum() / 2, passed, np.arange(len(passed)))

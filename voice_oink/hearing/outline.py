@@ -28,7 +28,8 @@ class Outline:
     """The sample at which the first row begins."""
     rows: Matrix
     first: int
-    """The earliest step at which the sound can have begun."""
+    last: int
+    """The earliest and the latest step at which the sound can have begun: its peak is the latest."""
 
 
 def outline_of(
@@ -40,7 +41,9 @@ def outline_of(
     """
     count = min(len(samples), sound.first_loud + _INTO_THE_SOUND - start) // HOP
     levels = _levels(samples)
-    loud = levels[(sound.first_loud - start) // STEP : (sound.last_loud - start) // STEP + 1]
+    first = -((start - earliest) // STEP)
+    loud = levels[first : (sound.last_loud - start) // STEP + 1]
+    loudest = first + int(loud.argmax()) if len(loud) else first
     peak = loud.max(initial=0) + SILENCE
     whole = levels[: count * STEPS_A_ROW].reshape(count, -1)
     hiss = _levels(np.diff(samples[: count * HOP], prepend=samples[:1])).reshape(count, -1)
@@ -51,7 +54,7 @@ def outline_of(
     times = start + np.arange(count)[:, None] * HOP
     gate = times >= (earliest, sound.opened, sound.first_loud, sound.last_loud)
     rows = np.hstack([(bels - _AUDIBLE) / 1.5, audible, gate], dtype=np.float32)
-    return Outline(start, rows, -((start - earliest) // STEP))
+    return Outline(start, rows, first, loudest)
 
 
 def _levels(samples: Samples) -> Samples:

@@ -4,13 +4,11 @@ Vosk's network was trained on adults reading sentences. This one, made by script
 corrects it for single shouted words, small throats, rooms and what cleaning does to a sound.
 """
 
-from functools import cache
-from importlib.resources import files
-
 import numpy as np
 
 from voice_oink.block import Samples
 from voice_oink.hearing.acoustic import Network
+from voice_oink.hearing.layers import Weights, outputs, weights_in
 from voice_oink.hearing.matching import SOUNDS
 from voice_oink.hearing.mel import Matrix, cepstra
 
@@ -38,20 +36,14 @@ def features(network: Network, sound: Samples) -> Matrix:
 
 def phones_in(network: Network, sound: Samples) -> Matrix:
     """For each 30 ms of a prepared sound, the scores that a `Matcher` takes."""
-    weights, rows = _weights(), features(network, sound)
-    values = np.maximum(rows @ weights["in"].T + weights["in.bias"], 0)
-    for layer, apart in enumerate(DILATIONS):
-        padded = np.pad(values, ((apart, apart), (0, 0)))
-        around = np.concatenate([padded[: -2 * apart], values, padded[2 * apart :]], axis=1)
-        values = values + np.maximum(around @ weights[f"{layer}"].T + weights[f"{layer}.bias"], 0)
-    out = values @ weights["out"].T + weights["out.bias"]
+    return phones_from(features(network, sound), weights_in("phonetic.npz"))
+
+
+def phones_from(rows: Matrix, weights: Weights) -> Matrix:
+    """The mean of several networks' scores, each a correction to Vosk's own."""
+    out = outputs(rows, weights, DILATIONS)
     adult, child = rows.reshape(len(rows), len(WARPS), -1)[:, :, -2 * SOUNDS :].transpose(1, 0, 2)
-    childlike = (1 + np.tanh(out[:, -1:])) / 2
-    scores: Matrix = out[:, :-1] + (adult + (child - adult) * childlike) * weights["trust"]
-    return scores
-
-
-@cache
-def _weights() -> dict[str, Matrix]:
-    with (files(__package__) / "phonetic.npz").open("rb") as file, np.load(file) as stored:
-        return {name: stored[name].astype(np.float32) for name in stored.files}
+    childlike = (1 + np.tanh(out[:, :, -1:])) / 2
+    scores = out[:, :, :-1] + (adult + (child - adult) * childlike) * weights["trust"]
+    mean: Matrix = scores.mean(axis=0)
+    return mean

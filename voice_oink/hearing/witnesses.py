@@ -56,8 +56,8 @@ class Spelling:
     """The log chance of each meaning, against every other run of speech sounds."""
     margins: Scores
     """How far each is ahead of the other meanings and the everyday words."""
-    begun: float
-    """The log chance that the sound is only the first part of some phrase."""
+    begun: Scores
+    """The log chance that the sound is only the first part of each."""
     vowel: float
     """How surely its most vowel-like frame is one."""
 
@@ -87,4 +87,6 @@ class Speller:
         margins = fits - np.where(fits == first, second, first)
         chances = np.exp(phones - phones.max(axis=1, keepdims=True))
         vowel = (chances @ _VOWELS / chances.sum(axis=1)).max()
-        return Spelling(fits, margins, float(begun[:wanted].max(initial=-np.inf)), float(vowel))
+        begins = np.full(self._meanings, -np.inf)
+        np.maximum.at(begins, self._owners, begun[:wanted])
+        return Spelling(fits, margins, begins, float(vowel))
