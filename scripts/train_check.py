@@ -1,42 +1,43 @@
-"""Train the second check, and write voice_oink/hearing/phonetic.npz.
+"""Train the second check, write voice_oink/hearing/phonetic.npz, and say what its word is worth.
 
 It learns from the synthetic voices and the real speakers that the benchmark keeps for tuning,
 and never from those that it reports on. It needs the `bench` and `train` extras and OINK_MODEL.
 """
 
-import argparse
-import os
-from pathlib import Path
-
 from bench.stage import seeded
-from threadpoolctl import threadpool_limits
-from training.examples import Example, examples, real_sources, synthetic_sources
+from training.command import arguments
+from training.examples import Example, examples
 from training.learning import fit
+from training.sources import FOLDS, real_sources, synthetic_sources
+from training.stack import save
+from training.trials import trials
+from training.weighing import weights_for
 
-from voice_oink.hearing.acoustic import load_network
+from voice_oink.hearing.recogniser import load_recogniser
 
-WEIGHTS = Path(__file__).parents[1] / "voice_oink" / "hearing" / "phonetic.npz"
 # How many times each kind of clip is heard, each time in another voice and room.
-HEARINGS = {"call": 5, "word": 2, "real": 6, "sentence": 3, "talk": 4, "noise": 6}
-EPOCHS = 14
+HEARINGS = {"call": 10, "word": 3, "real": 16, "sentence": 9, "talk": 8, "noise": 10}
+EPOCHS = 10
+# And for weighing, of which one clip in so many is taken.
+TRIED = {"call": (1, 1), "word": (1, 14), "real": (1, 1), "talk": (2, 1), "noise": (2, 1)}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("audio", type=Path, help="the folder of benchmark audio")
-    parser.add_argument("--out", type=Path, default=WEIGHTS)
-    args = parser.parse_args()
-    model = Path(os.environ.get("OINK_MODEL", ""))
-    if not (network := load_network(model)):
-        parser.error("set OINK_MODEL to the folder of vosk-model-small-en-us-0.15")
-    threadpool_limits(1)
-    sources = [*synthetic_sources(model), *real_sources(args.audio)]
+    audio, model, out = arguments(__doc__, "phonetic.npz")
+    recogniser = load_recogniser(model)
+    assert recogniser.network
+    sources = [*synthetic_sources(model), *real_sources(audio)]
+    kinds = {kind: [source for source in sources if source.kind == kind] for kind in HEARINGS}
+    clatter = [source.clip for source in kinds["talk"] + kinds["noise"]]
     made: list[Example] = []
     for kind, times in HEARINGS.items():
-        chosen = [source for source in sources if source.kind == kind]
-        made += examples(chosen * times, args.audio, network, seeded(kind))
-        print(f"{len(chosen)} {kind} clips: {len(made)} examples so far", flush=True)
-    fit(made, EPOCHS).save(args.out)
+        made += examples(kinds[kind] * times, audio, clatter, recogniser.network, seeded(kind))
+        print(f"{len(kinds[kind])} {kind} clips: {len(made)} examples so far", flush=True)
+    networks = [fit([e for e in made if e.fold != fold], EPOCHS, fold) for fold in range(FOLDS)]
+    save(networks, out)
+    tried = [s for kind, (times, step) in TRIED.items() for s in kinds[kind][::step] * times]
+    for line in weights_for(list(trials(tried, networks, recogniser, audio, seeded("trials")))):
+        print(line)
 
 
 if __name__ == "__main__":

@@ -39,6 +39,7 @@ class Reason(StrEnum):
     TALK = "talk"
     NOT_UNDERSTOOD = "not understood"
     NOISE = "noise"
+    FAINT = "hardly above the room"
     TOO_SHORT = "too short"
     TOO_LONG = "too long"
     LEAK = "another microphone's sound"

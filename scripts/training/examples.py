@@ -45,12 +45,12 @@ def examples(
         for channel, sound, found in sounds_in(scene, pause, 9 if pause == _SENTENCE_PAUSE else 3):
             heard = found.onset / RATE, sound.last_loud / RATE + pause
             for source, shout, text in zip(batch, shouts, texts, strict=True):
-                if channel == 1 and sound.length > 0.056 * RATE and _covers(source, shout, *heard):
+                if channel == 1 and sound.length > 0.056 * RATE and covers(source, shout, *heard):
                     values = features(network, prepared(found.cleaned)).astype(np.float16)
                     yield Example(source.fold, text, values)
 
 
-def _covers(source: Source, shout: Shout, onset: float, heard_to: float) -> bool:
+def covers(source: Source, shout: Shout, onset: float, heard_to: float) -> bool:
     """Whether a sound holds all of a clip but perhaps the release of its last stop."""
     if not source.text:
         return shout.onset - 0.1 < onset < shout.end

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from bench import manners, rooms
+from bench.corpus import recordings
 from bench.scenes import Acoustics, Shout, record
 from scipy.ndimage import uniform_filter1d
 
@@ -17,7 +18,7 @@ from voice_oink.hearing.outline import STEP, Outline
 from voice_oink.hearing.spectra import CHUNK, Power
 
 _ROUNDS_A_SCENE = 10
-_SHARES = {"call": 0.4, "real": 0.32, "word": 0.2, "noise": 0.08}
+_SHARES = {"call": 0.38, "real": 0.38, "word": 0.17, "noise": 0.07}
 
 
 @dataclass(frozen=True)
@@ -33,17 +34,22 @@ def timed_examples(
     """Without end."""
     clips = {kind: [s.clip for s in sources if s.kind == kind] for kind in [*_SHARES, "talk"]}
     clips["real"] = [clip for clip in clips["real"] if _stands_out(clip)]
+    whole = (found.samples for found in recordings(audio, "tune", "words", "takes"))
+    clips["real"] += [clip for clip in whole if rooms.clear_cut(clip)]  # With breaths before.
     clips["noise"] = [clip[:RATE] for clip in clips["noise"] if _stands_out(clip)]
     clips["noise"] += [_click_or_hum(rng) for _ in clips["noise"] * 4]
     clatter = [source.clip for source in sources if source.kind in ("talk", "noise")]
     while True:
         microphones = int(rng.choice([1, 2, 3], p=[0.2, 0.7, 0.1]))
         words, talk, seconds = _script(clips, microphones, rng)
-        direct = None if rng.random() < 0.35 else rng.uniform(-2, 12)
-        noise = rng.uniform(10, 22) if rng.random() < 0.45 else rng.uniform(22, 70)
+        direct = None if rng.random() < 0.4 else rng.uniform(-2, 12)
+        noise = rng.uniform(10, 22) if rng.random() < 0.4 else rng.uniform(22, 70)
         acoustics = Acoustics(direct, noise, (8, 12) if rng.random() < 0.6 else (12, 25))
         place = some_place(audio, clatter, rng)
         scene = record(words + talk, microphones, seconds, acoustics, place, rng)
+        if rng.random() < 0.15:
+            limits = np.abs(scene).max(axis=0) * rng.uniform(0.12, 0.6, microphones)
+            scene = np.clip(scene, -limits, limits, dtype=np.float32)
         residue = _add_echo(scene, clips["talk"], rng) if rng.random() < 0.12 else None
         for channel, sound, found in sounds_in(scene, 0.112, 0.9, residue):
             if word := next((w for w in words if w.channel == channel and _holds(sound, w)), None):

@@ -39,8 +39,8 @@ def _restless(clatter: Sequence[Samples], rng: np.random.Generator) -> Samples:
     """A steady noise of any colour, with knocks and snatches of other sounds in it."""
     size = int(rng.integers(1, 5)) * RATE
     hertz = np.maximum(np.fft.rfftfreq(size, 1 / RATE), 40)
-    tone = np.fft.irfft(np.fft.rfft(rng.standard_normal(size)) * hertz ** -rng.uniform(0, 1))
-    tone /= tone.std()
+    steady = np.fft.irfft(np.fft.rfft(rng.standard_normal(size)) * hertz ** -rng.uniform(0, 1))
+    tone: Samples = np.asarray(steady / steady.std(), np.float32)
     for _ in range(rng.poisson(2 * size / RATE)):
         length = int(np.exp(rng.uniform(5, 8.7)))
         if rng.random() < 0.5:
@@ -49,10 +49,10 @@ def _restless(clatter: Sequence[Samples], rng: np.random.Generator) -> Samples:
         else:
             clip = pick(clatter, rng)
             piece = clip[rng.integers(max(1, len(clip) - length)) :][:length]
-            piece = piece * np.hanning(len(piece)) ** 0.5
+            piece = piece * np.hanning(len(piece)).astype(np.float32) ** 0.5
         room = tone[rng.integers(size) :][: len(piece)]
-        room += piece[: len(room)] / (piece.std() + 1e-9) * rooms.gain(rng.uniform(-6, 16))
-    return tone.astype(np.float32)
+        room += piece[: len(room)] * (rooms.gain(rng.uniform(-6, 16)) / (float(piece.std()) + 1e-9))
+    return tone
 
 
 def sounds_in(

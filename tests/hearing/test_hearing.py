@@ -6,6 +6,8 @@ from synthetic import words
 
 from voice_oink.block import RATE
 from voice_oink.errors import OinkError
+from voice_oink.game.referee import Referee
+from voice_oink.game.rules import Player, Rules
 from voice_oink.heard import Certainty, Command, Reason
 from voice_oink.hearing.ears import Microphone
 from voice_oink.hearing.lexicon import PHONES
@@ -107,6 +109,30 @@ def test_a_call_just_after_lost_audio_is_on_time(recogniser, oink):
     audio = hiss(laid(9, 1, (1, 7.4, oink)), 0.01)
     audio[5 * RATE : 7 * RATE] = 0
     assert calls(heard_in(recogniser, audio)) == [(1, "oink", near(7.4, 0.02))]
+
+
+def test_a_knock_just_before_a_call_is_not_its_start(recogniser, oink):
+    rng = np.random.default_rng(2)
+    knock = (rng.normal(0, 0.1, 800) * np.exp(-np.arange(800) / 160)).astype(np.float32)
+    audio = hiss(laid(2.5, 1, (1, 0.89, knock), (1, 1, oink)), 0.003)
+    assert calls(heard_in(recogniser, audio)) == [(1, "oink", near(1))]
+
+
+def test_a_clipping_microphone_gets_no_head_start_from_a_breath(recogniser, oink):
+    peak = np.sqrt(np.convolve(oink**2, np.full(80, 1 / 80)).max())
+    breath = np.random.default_rng(3).normal(0, peak * rooms.gain(-36), RATE // 8)
+    audio = hiss(laid(2.5, 1, (1, 0.875, breath.astype(np.float32)), (1, 1, oink)), 1e-4)
+    clipped = np.clip(audio, -peak / 2.5, peak / 2.5, dtype=np.float32)
+    assert calls(heard_in(recogniser, clipped)) == [(1, "oink", near(1))]
+
+
+def test_a_rustle_hardly_above_the_room_is_no_event(recogniser):
+    audio = hiss(laid(4, 1), 0.01)
+    audio[2 * RATE : 2 * RATE + 2400] *= 2.2
+    heard = heard_in(recogniser, audio)
+    assert [said.reason for said in utterances(heard)] == [Reason.FAINT]
+    referee = Referee([Player("Ann", 1), Player("Bo", 2)], Rules())
+    assert [event for each in heard for event in referee.hear(each)] == []
 
 
 def test_a_call_just_after_talk_can_win_but_is_never_punished(recogniser, oink):

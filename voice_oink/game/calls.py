@@ -64,6 +64,8 @@ class Line:
 
     def uttered(self, utterance: Utterance) -> None:
         self._sounding.pop(utterance.number, None)
+        if utterance.reason is Reason.FAINT:  # A running tap makes ten a second.
+            return
         candidates = utterance.candidates
         if utterance.one_sound:
             candidates = (Candidate(SWITCH, utterance.one_sound), *candidates)

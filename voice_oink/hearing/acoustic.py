@@ -31,7 +31,10 @@ class Hidden:
     """What the network makes of each 30 ms. Each array is shaped (frames, views, width)."""
 
     bottlenecks: dict[int, Matrix]
-    """The narrow middles of layers 5 to 12. Higher layers know less of the voice and the room."""
+    """The narrow middles of layers 2 to 12. Higher layers know less of the voice and the room.
+
+    Those below 5 have a row for each 10 ms.
+    """
     summary: Matrix
     phones: Matrix
     """The log chance that silence or each of `PHONES` begins, and then that each goes on."""
@@ -83,8 +86,7 @@ class Network:
             narrow = _times(_joined(values, -1, self._narrow[number]), self._narrow[number])
             wide = self._wide[number]
             values = wide(_joined(narrow, 1, wide.weights)) + _BYPASS * values
-            if number >= _EVERY_THIRD_FROM:
-                bottlenecks[number] = narrow
+            bottlenecks[number] = narrow
         summary = _times(values, self._summary)
         return Hidden(bottlenecks, summary, self._phones(summary))
 

@@ -40,7 +40,7 @@ RECOGNISER_ALONE = Weights(0.0, 0.0, 0.65, 0.0, -1.4)
 
 WIDEST_MARGIN = 10.0
 
-# About one other word in fifteen is POSSIBLE as one of the seven calls, and one in a hundred LIKELY.
+# About one other word in fifteen is POSSIBLE as some call, and one in a hundred LIKELY.
 BARS = {Certainty.SURE: 1.8, Certainty.LIKELY: -0.7, Certainty.POSSIBLE: -3.1}
 COMMAND_BAR = 0.0
 

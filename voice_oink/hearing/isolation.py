@@ -89,7 +89,9 @@ def isolate(view: View, crosstalk: Crosstalk | None, earliest: int, sound: Sound
     return Found(
         onset=onset,
         outline=outline,
-        cleaned=_audio(mine, _kept(power, noise, leak, loud))[max(0, onset - view.start - LEAD_IN) :],
+        cleaned=_audio(mine, _kept(power, noise, leak, loud))[
+            max(0, onset - view.start - LEAD_IN) :
+        ],
         clarity=_decibels(level, view.floor[channel, VOICE].sum() + sound.bustle),
         over_echo=_decibels(level, view.residue[loud, channel, VOICE].sum(axis=1).mean()),
         over_rivals=over_rivals,

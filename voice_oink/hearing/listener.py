@@ -19,7 +19,7 @@ _OVER_ECHO_DB = 0.0  # The announcer alone stays under this, and calls over it r
 _FAINTEST_DB = 1.0
 _VOICE_DB = 8.0  # Less above the noise than this, and a sound without a name isn't remarked on.
 _KEPT = 8
-_NOBODYS = (Reason.LEAK, Reason.ECHO, Reason.NOISE)
+_NOBODYS = (Reason.LEAK, Reason.ECHO, Reason.NOISE, Reason.FAINT)
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Listener:
         following.sound.settled, self._following = True, None
         if said.reason in _NOBODYS:
             self._finder.gates[self._channel].close()
-        if said.reason not in (Reason.LEAK, Reason.ECHO):
+        if said.reason not in (Reason.LEAK, Reason.ECHO, Reason.FAINT):
             self.recent[said.number] = self._plain(said)[0]
             if len(self.recent) > _KEPT:
                 del self.recent[next(iter(self.recent))]
@@ -105,10 +105,10 @@ class Listener:
         sound = following.sound
         onset, end = self._seconds(sound.first_loud), self._seconds(sound.last_loud)
         said = Utterance(following.number, self._channel + 1, onset, end, now)
+        if self._finder.is_faint(self._channel, sound):
+            return replace(said, reason=Reason.FAINT), 0.0
         if sound.length < _SHORTEST and not self._judge:
             return replace(said, reason=Reason.TOO_SHORT), 0.0
-        if self._finder.is_faint(self._channel, sound):
-            return replace(said, reason=Reason.NOISE), 0.0
         found = self._finder.look(self._channel, sound)
         if not found:
             return replace(said, reason=Reason.LEAK), 0.0

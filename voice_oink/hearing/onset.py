@@ -19,4 +19,4 @@ def onset_of(outline: Outline, weights: Weights | None = None) -> int:
     chances = np.exp(scores - scores.max())
     passed = np.cumsum(chances) - chances / 2
     step = outline.first + np.interp(chances.sum() / 2, passed, np.arange(len(passed)))
-    return outline.start + round(step * STEP)
+    return outline.start + round(float(step) * STEP)

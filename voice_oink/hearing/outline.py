@@ -16,6 +16,8 @@ _MILLISECOND = 16
 _WINDOW = np.full(5, 1 / 5, np.float32)  # A sound's level is taken over 5 ms.
 _AUDIBLE = -3.0  # A sound begins where it comes within 30 dB of its peak.
 _FAINTEST = 1e-6  # 60 dB below the peak, where a quiet room and digital silence look the same.
+# On clipped words, the peak was lower by 1.1 dB for each tenth of its 10 ms that lay at the limit.
+_CLIPPED_SPAN, _FLAT, _BELS_IF_ALL_FLAT = 160, 0.98, 1.1
 _INTO_THE_SOUND = 60 * HOP
 _MEAN_SQUARE = 1 / 49152  # Of a waveform, for each unit of power summed over a frame's bins.
 _EDGES = (0, 3, 6, 9, 13, 18, 24, 32, 42, 54, 70, 90, 116, 148, 188)
@@ -29,7 +31,7 @@ class Outline:
     rows: Matrix
     first: int
     last: int
-    """The earliest and the latest step at which the sound can have begun: its peak is the latest."""
+    """The steps between which the sound must have begun. The last is its peak."""
 
 
 def outline_of(
@@ -37,14 +39,14 @@ def outline_of(
 ) -> Outline:
     """Levels are relative to the sound's peak, so a microphone's gain changes nothing.
 
-    `samples` begin at sample `start`, and the second frame of each of the `powers` is centred there.
+    `samples` begin at `start`, where the second frame of each of the `powers` is centred.
     """
     count = min(len(samples), sound.first_loud + _INTO_THE_SOUND - start) // HOP
     levels = _levels(samples)
     first = -((start - earliest) // STEP)
     loud = levels[first : (sound.last_loud - start) // STEP + 1]
     loudest = first + int(loud.argmax()) if len(loud) else first
-    peak = loud.max(initial=0) + SILENCE
+    peak = loud.max(initial=0) * _cut_off(samples[first * STEP :]) + SILENCE
     whole = levels[: count * STEPS_A_ROW].reshape(count, -1)
     hiss = _levels(np.diff(samples[: count * HOP], prepend=samples[:1])).reshape(count, -1)
     bands = [power[1 : count + 1] @ _BANDS * _MEAN_SQUARE for power in powers]
@@ -55,6 +57,13 @@ def outline_of(
     gate = times >= (earliest, sound.opened, sound.first_loud, sound.last_loud)
     rows = np.hstack([(bels - _AUDIBLE) / 1.5, audible, gate], dtype=np.float32)
     return Outline(start, rows, first, loudest)
+
+
+def _cut_off(samples: Samples) -> float:
+    """By how many times a microphone that clipped has lowered the peak's power."""
+    sizes = np.abs(samples[: len(samples) // _CLIPPED_SPAN * _CLIPPED_SPAN])
+    flat = (sizes > _FLAT * sizes.max(initial=0)).reshape(-1, _CLIPPED_SPAN)
+    return float(10 ** (_BELS_IF_ALL_FLAT * flat.mean(axis=1).max(initial=0)))
 
 
 def _levels(samples: Samples) -> Samples:

@@ -13,7 +13,7 @@ from voice_oink.table.news import Levels, Overheard
 EVERY = RATE // 20
 RANGE_DB = 60.0
 
-STRAYS = (Reason.LEAK, Reason.ECHO, Reason.REPEAT, Reason.TOO_SHORT, Reason.NOISE)
+STRAYS = (Reason.LEAK, Reason.ECHO, Reason.REPEAT, Reason.TOO_SHORT, Reason.NOISE, Reason.FAINT)
 """Sounds that were nobody's try at a call. A noisy room makes several a second."""
 
 

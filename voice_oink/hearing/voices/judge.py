@@ -27,7 +27,7 @@ class _Telling:
     to_punish: float
 
 
-_BY_THE_SAME_WORD = _Telling(per_octave=0.02, to_credit=0.03, to_punish=0.08)
+_BY_THE_SAME_WORD = _Telling(per_octave=0.02, to_credit=0.025, to_punish=0.07)
 _BY_ANOTHER_WORD = _Telling(per_octave=0.2, to_credit=0.055, to_punish=0.15)
 
 

@@ -13,6 +13,7 @@ from voice_oink.hearing.voices.sketch import Sketch, sketch
 from voice_oink.hearing.voices.warp import Templates
 
 _NEAREST_TAKES = np.array([0.5, 0.3, 0.2])  # One odd take can then neither make nor spoil a match.
+_VIEWS = (1.0, 0.7, 0.7)  # The say of each of a sketch's timbres.
 
 
 class Pattern:
@@ -23,7 +24,8 @@ class Pattern:
         self.examples = [sketch(in_a_room(take, at), network) for at, take in enumerate(takes)]
         """The takes as they might come in a game."""
         self._shapes = Templates([one.shape for one in near + self.examples])
-        self._timbres = Templates([one.timbre for one in near + self.examples])
+        views = zip(*(one.timbres for one in near + self.examples), strict=True)
+        self._timbres = [Templates(runs) for runs in views]
         pitches = [one.pitch for one in near if one.pitch]
         self.pitch = median(pitches) if pitches else None
         self.apart = np.array([self._from_each(example) for example in self.examples])
@@ -41,10 +43,13 @@ class Pattern:
 
     def timbre_gap(self, sound: Sketch, without: int | None = None) -> float:
         """How unlike these takes the voice is, perhaps leaving one of them out."""
-        gaps = _nearer(self._timbres.nearest(sound.timbre))
-        if without is not None and gaps.shape[1] > max(without, 1):
-            gaps = np.delete(gaps, without, axis=1)
-        return float(np.average(_pooled(gaps), weights=sound.timbre.weights))
+        views = []
+        for templates, run in zip(self._timbres, sound.timbres, strict=True):
+            gaps = _nearer(templates.nearest(run))
+            if without is not None and gaps.shape[1] > max(without, 1):
+                gaps = np.delete(gaps, without, axis=1)
+            views.append(np.log(np.average(_pooled(gaps), weights=run.weights) + 1e-6))
+        return float(np.exp(np.average(views, weights=_VIEWS[: len(views)])))
 
     def _from_each(self, sound: Sketch) -> Matrix:
         return _nearer(self._shapes.distances(sound.shape))

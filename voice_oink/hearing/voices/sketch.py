@@ -20,6 +20,7 @@ _BRIGHTER = np.hypot(1, _HERTZ / 500)  # Or a vowel's lowest harmonics would be 
 _PEAK = 0.4  # The level at which the network hears best.
 _HISS = 3e-3
 _LAYERS = (8, 9, 10, 11)  # Lower ones know the room, and higher ones only English.
+_THROAT_LAYER = 3
 _COLOUR_SHARE = 0.45  # Enough to tell two hums apart. More costs words.
 _FAINTEST = 25.0
 """Decibels under the loudest frame at which a frame stops counting: the room is as loud there."""
@@ -44,6 +45,7 @@ class _Outline:
 
 # Bands wider than the gap between a shout's harmonics halve the callers who are mistaken.
 _TIMBRE = _Outline(knee=3000, narrowest=400, depth=45, count=14)
+_GRAIN = _Outline(knee=3000, narrowest=250, depth=45, count=24)
 _COLOUR = _Outline(knee=700, narrowest=0, depth=30, count=13)
 
 
@@ -60,8 +62,11 @@ class Run:
 class Sketch:
     shape: Run
     """Which sound it is, whoever makes it, every 30 ms."""
-    timbre: Run
-    """Whose throat it came from, at any pitch, every 10 ms."""
+    timbres: tuple[Run, ...]
+    """Whose throat it came from, every 10 ms: by a blurred spectrum, a finer one, and the network.
+
+    The first is the best alone, but each mistakes different voices.
+    """
     pitch: float | None
     """In octaves above 1 Hz. A click or a whisper has none."""
 
@@ -82,11 +87,15 @@ def sketch(sound: Samples, network: Network | None, lead_in: int = 0) -> Sketch:
     fine, coarse = slice(first, last + 1), slice(first // _COARSE, -(-last // _COARSE) + 1)
     steps = _smoothed(weights)[::_COARSE]
     shape = _colour(narrow, steps)
+    outlines = [(wide, _TIMBRE), (_above(power, noise, _GRAIN), _GRAIN)]
+    throats = [_smoothed(_cepstra(bands[fine], outline))[:, 1:] for bands, outline in outlines]
     if network:
-        shape = _unit(np.concatenate([_speech(padded, network), _COLOUR_SHARE * shape], axis=1))
-    timbre = _timbre(wide[fine], weights[fine])
-    pitch = _pitch(padded[first * _STEP :], timbre.weights * weights[fine])
-    return Sketch(Run(shape[coarse], steps[coarse]), timbre, pitch)
+        speech, throat = _speech(padded, network)
+        shape = _unit(np.concatenate([speech, _COLOUR_SHARE * shape], axis=1))
+        throats.append(throat[fine])
+    timbres = tuple(_timbre(throat, weights[fine]) for throat in throats)
+    pitch = _pitch(padded[first * _STEP :], timbres[0].weights * weights[fine])
+    return Sketch(Run(shape[coarse], steps[coarse]), timbres, pitch)
 
 
 def _noise(power: Matrix) -> Matrix:
@@ -120,12 +129,11 @@ def _cepstra(bands: Matrix, outline: _Outline) -> Matrix:
     return np.asarray(np.log1p(bands / floor) @ cosines * np.maximum(order, 1) ** 0.6, np.float32)
 
 
-def _timbre(bands: Matrix, weights: Matrix) -> Run:
-    outline = _unit(_smoothed(_cepstra(bands, _TIMBRE))[:, 1:])
+def _timbre(throat: Matrix, weights: Matrix) -> Run:
     age = np.maximum(np.arange(len(weights)) - np.argmax(weights > _BEGUN), 0)
     # Each frame carries its age, as a clock's hand, so that it is nearest to frames as old.
     hand = np.minimum(0.08 * age, 3)
-    frames = _unit(np.column_stack([2 * outline, np.cos(hand), np.sin(hand)]))
+    frames = _unit(np.column_stack([2 * _unit(throat), np.cos(hand), np.sin(hand)]))
     return Run(frames, (np.sqrt(weights) * np.exp(-age / _FADES)).astype(np.float32))
 
 
@@ -135,13 +143,14 @@ def _colour(bands: Matrix, weights: Matrix) -> Matrix:
     return _unit(colour - 0.5 * np.average(colour, axis=0, weights=weights))
 
 
-def _speech(sound: Samples, network: Network) -> Matrix:
-    """What the speech model makes of the sound, which tells "go" from "no"."""
+def _speech(sound: Samples, network: Network) -> tuple[Matrix, Matrix]:
+    """What the speech model makes of the sound, which tells "go" from "no", and of the voice."""
     # The network has never heard digital silence. RandomState's numbers are frozen for good,
     # which a recording's replay relies on.
     hiss = np.random.RandomState(0).uniform(-_HISS, _HISS, len(sound)).astype(np.float32)
     layers = network.hidden(cepstra(sound + hiss)).bottlenecks
-    return _unit(np.concatenate([_unit(layers[number][:, 0]) for number in _LAYERS], axis=1))
+    speech = np.concatenate([_unit(layers[number][:, 0]) for number in _LAYERS], axis=1)
+    return _unit(speech), layers[_THROAT_LAYER][:, 0]
 
 
 def _smoothed(frames: Matrix) -> Matrix:
