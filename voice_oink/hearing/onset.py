@@ -6,15 +6,17 @@ table it takes a knock for the start, and misses an "h" that noise or a rival's 
 
 import numpy as np
 
-from voice_oink.hearing.layers import Weights, outputs, weights_in
+from voice_oink.hearing.layers import outputs, weights_in
 from voice_oink.hearing.outline import STEP, Outline
 
 DILATIONS = (1, 2, 4, 8, 16, 1)
+_TOO_QUIET_DB = -5.0  # Noise only adds, and a room moves a peak by less than this.
 
 
-def onset_of(outline: Outline, weights: Weights | None = None) -> int:
+def onset_of(outline: Outline) -> int:
     """The sample before which the sound is as likely to have begun as after."""
-    scores = outputs(outline.rows, weights or weights_in("onset.npz"), DILATIONS).ravel()
+    scores = outputs(outline.rows, weights_in("onset.npz"), DILATIONS).ravel()
+    scores += np.minimum(outline.decibels - _TOO_QUIET_DB, 0)
     scores = scores[outline.first : outline.last + 1]
     chances = np.exp(scores - scores.max())
     passed = np.cumsum(chances) - chances / 2

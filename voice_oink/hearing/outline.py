@@ -15,6 +15,7 @@ STEPS_A_ROW = HOP // STEP
 _MILLISECOND = 16
 _WINDOW = np.full(5, 1 / 5, np.float32)  # A sound's level is taken over 5 ms.
 _AUDIBLE = -3.0  # A sound begins where it comes within 30 dB of its peak.
+_BELS_A_UNIT = 1.5
 _FAINTEST = 1e-6  # 60 dB below the peak, where a quiet room and digital silence look the same.
 # On clipped words, the peak was lower by 1.1 dB for each tenth of its 10 ms that lay at the limit.
 _CLIPPED_SPAN, _FLAT, _BELS_IF_ALL_FLAT = 160, 0.98, 1.1
@@ -32,6 +33,11 @@ class Outline:
     first: int
     last: int
     """The steps between which the sound must have begun. The last is its peak."""
+
+    @property
+    def decibels(self) -> Matrix:
+        """How far each step is above the level at which a sound begins."""
+        return self.rows[:, :STEPS_A_ROW].ravel() * (10 * _BELS_A_UNIT)
 
 
 def outline_of(
@@ -55,7 +61,7 @@ def outline_of(
     audible = np.tanh(4 * (bels[:, :STEPS_A_ROW] - _AUDIBLE))
     times = start + np.arange(count)[:, None] * HOP
     gate = times >= (earliest, sound.opened, sound.first_loud, sound.last_loud)
-    rows = np.hstack([(bels - _AUDIBLE) / 1.5, audible, gate], dtype=np.float32)
+    rows = np.hstack([(bels - _AUDIBLE) / _BELS_A_UNIT, audible, gate], dtype=np.float32)
     return Outline(start, rows, first, loudest)
 
 
