@@ -16,8 +16,8 @@ from training.weighing import weights_for
 from voice_oink.hearing.recogniser import load_recogniser
 
 # How many times each kind of clip is heard, each time in another voice and room.
-HEARINGS = {"call": 10, "word": 3, "real": 16, "sentence": 9, "talk": 8, "noise": 10}
-EPOCHS = 8
+HEARINGS = {"call": 5, "word": 2, "real": 7, "sentence": 4, "talk": 4, "noise": 6}
+EPOCHS = 10
 # And for weighing, of which one clip in so many is taken.
 TRIED = {"call": (1, 1), "word": (1, 14), "real": (1, 1), "talk": (2, 1), "noise": (2, 1)}
 
