@@ -11,6 +11,10 @@ def main() -> int:
         return cli.main()
     except KeyboardInterrupt:
         return INTERRUPTED
+    finally:
+        # After a Ctrl-C inside an `exec`, such as the one that makes a dataclass, CPython ends by
+        # the signal even though it was caught. The next `exec` makes it forget.
+        exec("")
 
 
 if __name__ == "__main__":

@@ -91,7 +91,8 @@ def test_ctrl_c_inside_vosk_ends_quietly_too(moment):
 
 
 @pytest.mark.parametrize("module", ["argparse", "difflib", "numpy"])
-def test_ctrl_c_during_the_first_imports_ends_quietly(run_oink, tmp_path, module):
-    (tmp_path / f"{module}.py").write_text("raise KeyboardInterrupt")
+@pytest.mark.parametrize("code", ["raise KeyboardInterrupt", "exec('raise KeyboardInterrupt')"])
+def test_ctrl_c_during_the_first_imports_ends_quietly(run_oink, tmp_path, module, code):
+    (tmp_path / f"{module}.py").write_text(code)
     done = run_oink("spot", "a.wav", env={"PYTHONPATH": str(tmp_path)})
     assert (done.returncode, done.stderr) == (130, "")
