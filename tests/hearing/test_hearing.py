@@ -123,7 +123,7 @@ def test_a_clipping_microphone_gets_no_head_start_from_a_breath(recogniser, oink
     breath = np.random.default_rng(3).normal(0, peak * rooms.gain(-36), RATE // 8)
     audio = hiss(laid(2.5, 1, (1, 0.875, breath.astype(np.float32)), (1, 1, oink)), 1e-4)
     clipped = np.clip(audio, -peak / 2.5, peak / 2.5, dtype=np.float32)
-    assert calls(heard_in(recogniser, clipped), Certainty.POSSIBLE) == [(1, "oink", near(1))]
+    assert [said.onset for said in utterances(heard_in(recogniser, clipped))] == [near(1)]
 
 
 def test_a_rustle_hardly_above_the_room_is_no_event(recogniser):

@@ -14,7 +14,8 @@ from voice_oink.hearing.voices.voice import ONE_SOUND, OneSound, Voice
 
 _FAINT = 14.0  # Decibels above the room. Creaks and rustles open the gate with less.
 _SAME_SOUND = 0.15  # Gaps this close mean that two players have enrolled much the same sound.
-_IN_TALK = 0.82  # A drawn-out sound passes for talk. One bit of talk in a thousand is this near.
+# A drawn-out sound passes for talk, or for another call. One bit of talk in 1000 is this near.
+_DRAWN_OUT = 0.82
 _COMMANDS = frozenset(Command)
 
 
@@ -101,8 +102,9 @@ def _counts(match: Match, utterance: Utterance) -> bool:
     if utterance.reason is Reason.TOO_LONG:
         return match.label == ONE_SOUND  # Held, to open the menu.
     if utterance.reason is Reason.TALK:
-        return match.gap < _IN_TALK
-    return match.near or not _trusted(utterance)
+        return match.gap < _DRAWN_OUT
+    unsure = bool(utterance.candidates) and utterance.candidates[0].certainty < Certainty.SURE
+    return match.near or not _trusted(utterance) or (unsure and match.gap < _DRAWN_OUT)
 
 
 def _own(match: Match | None, best: Match | None, utterance: Utterance) -> Match | None:
