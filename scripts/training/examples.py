@@ -14,10 +14,11 @@ from training.sources import Source
 from training.voicing import acted, revoiced
 from voice_oink.block import RATE, Samples
 from voice_oink.hearing.acoustic import Network
+from voice_oink.hearing.listener import PAUSE, SHORTEST
 from voice_oink.hearing.phonetic import features, prepared
 
 _CLIPS_A_SCENE = 6
-_SHORT_PAUSE, _LONG_PAUSE, _SENTENCE_PAUSE = 0.112, 0.3, 0.7
+_SHORT_PAUSE, _LONG_PAUSE, _SENTENCE_PAUSE = PAUSE / RATE, 0.3, 0.7
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def examples(
         for channel, sound, found in sounds_in(scene, pause, 9 if pause == _SENTENCE_PAUSE else 3):
             heard = found.onset / RATE, sound.last_loud / RATE + pause
             for source, shout, text in zip(batch, shouts, texts, strict=True):
-                if channel == 1 and sound.length > 0.056 * RATE and covers(source, shout, *heard):
+                if channel == 1 and sound.length > SHORTEST and covers(source, shout, *heard):
                     values = features(network, prepared(found.cleaned)).astype(np.float16)
                     yield Example(source.fold, text, values)
 

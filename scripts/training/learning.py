@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training.examples import Example
-from training.stack import Stack, batches, descend, padded
+from training.stack import Stack, batches, descend, padded, seeded_start
 from voice_oink.hearing.layers import Weights
 from voice_oink.hearing.lexicon import Pronunciation, ways_to_say
 from voice_oink.hearing.matching import SOUNDS, states_of
@@ -86,18 +86,12 @@ def _loss(check: Check, ways: dict[str, list[Pronunciation]], batch: Sequence[Ex
 
 
 def fit(examples: Sequence[Example], epochs: int, seed: int) -> Weights:
-    torch.manual_seed(seed)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    rng = np.random.default_rng(seed)
+    rng = seeded_start(seed)
     spellings = [spelling for some in SPELLINGS.values() for spelling in some]
     ways = ways_to_say({*spellings, *(example.text for example in examples if example.text)})
     examples = [example for example in examples if not example.text or example.text in ways]
     check = Check(torch.from_numpy(np.concatenate([e.features for e in examples[::20]])).float())
     lengths = [len(example.features) for example in examples]
-    plan = [
-        [[examples[at] for at in batch] for batch in batches(lengths, _FRAMES_A_BATCH, rng)]
-        for _ in range(epochs)
-    ]
+    plan = [batches(examples, lengths, _FRAMES_A_BATCH, rng) for _ in range(epochs)]
     descend(check, plan, partial(_loss, check, ways), 2e-3)
     return check.weights()

@@ -14,6 +14,7 @@ from training.places import coloured, pick, some_place, sounds_in
 from training.sources import Source
 from voice_oink.block import RATE, Samples
 from voice_oink.hearing.gate import Sound
+from voice_oink.hearing.listener import PAUSE
 from voice_oink.hearing.outline import STEP, Outline
 from voice_oink.hearing.spectra import CHUNK, Power
 
@@ -51,7 +52,7 @@ def timed_examples(
             limits = np.abs(scene).max(axis=0) * rng.uniform(0.12, 0.6, microphones)
             scene = np.clip(scene, -limits, limits, dtype=np.float32)
         residue = _add_echo(scene, clips["talk"], rng) if rng.random() < 0.12 else None
-        for channel, sound, found in sounds_in(scene, 0.112, 0.9, residue):
+        for channel, sound, found in sounds_in(scene, PAUSE / RATE, 0.9, residue):
             if word := next((w for w in words if w.channel == channel and _holds(sound, w)), None):
                 step = (word.onset * RATE - found.outline.start) / STEP
                 yield Timed(found.outline, max(step, found.outline.first))

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from voice_oink.hearing.layers import Weights
 
-Batch = TypeVar("Batch")
+Item = TypeVar("Item")
 
 
 class Stack(nn.Module):
@@ -69,20 +69,30 @@ def padded(sounds: Iterable[np.ndarray]) -> tuple[Tensor, Tensor]:
     return rows, (torch.arange(rows.shape[1]) < lengths[:, None])[..., None]
 
 
-def batches(lengths: Sequence[int], rows: int, rng: np.random.Generator) -> list[list[int]]:
-    """The positions of sounds of like length, in batches of about this many rows."""
-    groups: list[list[int]] = [[]]
+def seeded_start(seed: int) -> np.random.Generator:
+    """Make PyTorch repeatable, and return the generator for the order of the batches."""
+    torch.manual_seed(seed)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    return np.random.default_rng(seed)
+
+
+def batches(
+    examples: Sequence[Item], lengths: Sequence[int], rows: int, rng: np.random.Generator
+) -> list[list[Item]]:
+    """Examples of like length, in batches of about this many rows."""
+    groups: list[list[Item]] = [[]]
     for at in np.argsort(np.multiply(lengths, rng.uniform(0.9, 1.1, len(lengths)))).tolist():
         if len(groups[-1]) * lengths[at] > rows:
             groups.append([])
-        groups[-1].append(at)
+        groups[-1].append(examples[at])
     return [groups[at] for at in rng.permutation(len(groups))]
 
 
 def descend(
     network: nn.Module,
-    epochs: Sequence[Sequence[Batch]],
-    loss_of: Callable[[Batch], Tensor],
+    epochs: Sequence[Sequence[list[Item]]],
+    loss_of: Callable[[list[Item]], Tensor],
     rate: float,
 ) -> None:
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from training.onsets import Timed
-from training.stack import Stack, batches, descend, padded
+from training.stack import Stack, batches, descend, padded, seeded_start
 from voice_oink.hearing.layers import Weights
 from voice_oink.hearing.onset import DILATIONS
 from voice_oink.hearing.outline import STEPS_A_ROW
@@ -34,15 +34,9 @@ def _loss(stack: Stack, batch: Sequence[Timed]) -> Tensor:
 
 
 def fit_onsets(examples: Sequence[Timed], epochs: int) -> Weights:
-    torch.manual_seed(0)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    rng, rows = np.random.default_rng(0), [example.outline.rows for example in examples]
+    rng, rows = seeded_start(0), [example.outline.rows for example in examples]
     stack = Stack(torch.from_numpy(np.concatenate(rows[::20])), _WIDTH, DILATIONS, STEPS_A_ROW, 0)
     lengths = [len(some) for some in rows]
-    plan = [
-        [[examples[at] for at in batch] for batch in batches(lengths, _ROWS_A_BATCH, rng)]
-        for _ in range(epochs)
-    ]
+    plan = [batches(examples, lengths, _ROWS_A_BATCH, rng) for _ in range(epochs)]
     descend(stack, plan, partial(_loss, stack), 3e-3)
     return stack.weights()

@@ -15,6 +15,7 @@ from training.sources import Source
 from voice_oink.block import RATE, Samples
 from voice_oink.hearing.evidence import WIDEST_MARGIN, length_score
 from voice_oink.hearing.layers import Weights
+from voice_oink.hearing.listener import PAUSE, SHORTEST
 from voice_oink.hearing.mel import Matrix
 from voice_oink.hearing.phonetic import features, phones_from, prepared
 from voice_oink.hearing.recogniser import Recogniser
@@ -22,7 +23,7 @@ from voice_oink.hearing.vocabulary import SPELLINGS, Vocabulary, vocabulary
 from voice_oink.hearing.witnesses import Speller, Spotter
 
 _CLIPS_A_SCENE = 12
-_PAUSE = 0.112
+_PAUSE = PAUSE / RATE
 _HOPELESS = -30.0
 _CALLS = {way.split()[0]: call for call, ways in SPELLINGS.items() for way in ways}
 
@@ -79,7 +80,7 @@ def trials(
         for _, sound, found in sounds_in(scene, _PAUSE, 2.5):
             heard = found.onset / RATE, sound.last_loud / RATE + _PAUSE
             for source, shout in zip(batch, shouts, strict=True):
-                if sound.length > 0.056 * RATE and covers(source, shout, *heard):
+                if sound.length > SHORTEST and covers(source, shout, *heard):
                     samples = prepared(found.cleaned)
                     rows = features(recogniser.network, samples)
                     phones = phones_from(rows, networks[source.fold])

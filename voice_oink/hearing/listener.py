@@ -11,10 +11,10 @@ from voice_oink.hearing.isolation import LEAD_IN, Found
 from voice_oink.hearing.naming import Name, Namer
 from voice_oink.hearing.voices.judge import Judge
 
-_PAUSE = round(0.112 * RATE)  # Longer than most stops within a word.
+PAUSE = round(0.112 * RATE)  # Longer than most stops within a word.
 _FIRST_CHECK = round(0.9 * RATE)  # A sound that hasn't paused by now is talk, or a held call.
 _NEXT_CHECK = round(0.5 * RATE)
-_SHORTEST = round(0.056 * RATE)
+SHORTEST = round(0.056 * RATE)
 _OVER_ECHO_DB = 0.0  # The announcer alone stays under this, and calls over it reach 6 dB or more.
 _FAINTEST_DB = 1.0
 _VOICE_DB = 8.0  # Less above the noise than this, and a sound without a name isn't remarked on.
@@ -86,7 +86,7 @@ class Listener:
         if following.so_far and following.paused_at == sound.last_loud:
             waited = quiet >= following.patience * RATE
             return replace(following.so_far, decided=now) if waited else None
-        if quiet >= _PAUSE or sound.length > self._longest:
+        if quiet >= PAUSE or sound.length > self._longest:
             following.so_far, following.patience = self._try(following, now, ended=True)
             following.paused_at = sound.last_loud
             return None if following.patience else following.so_far
@@ -107,7 +107,7 @@ class Listener:
         said = Utterance(following.number, self._channel + 1, onset, end, now)
         if self._finder.is_faint(self._channel, sound):
             return replace(said, reason=Reason.FAINT), 0.0
-        if sound.length < _SHORTEST and not self._judge:
+        if sound.length < SHORTEST and not self._judge:
             return replace(said, reason=Reason.TOO_SHORT), 0.0
         found = self._finder.look(self._channel, sound)
         if not found:
@@ -122,8 +122,8 @@ class Listener:
         return self._context.tempered(judged, found, sound), name.patience * unchanged
 
     def _name(self, found: Found, sound: Sound, ended: bool) -> tuple[Name, Reason | None]:
-        if not _SHORTEST <= sound.length <= self._longest:
-            return Name(), Reason.TOO_SHORT if sound.length < _SHORTEST else Reason.TOO_LONG
+        if not SHORTEST <= sound.length <= self._longest:
+            return Name(), Reason.TOO_SHORT if sound.length < SHORTEST else Reason.TOO_LONG
         if found.clarity < _FAINTEST_DB:
             return Name(), Reason.NOISE
         doubt = self._context.doubt(found, sound)
