@@ -9,7 +9,7 @@ from page_stage import Stage, chromium
 from voice_oink.game import events
 from voice_oink.game.cards import Animal, Card
 from voice_oink.heard import Command
-from voice_oink.hearing.recognise.vocabulary import PHRASES
+from voice_oink.hearing.commands import PHRASES
 from voice_oink.settings import Entrant, Settings
 from voice_oink.table.news import Levels, Overheard, Phase, SeatView, View
 from voice_oink.ui.page.messages import passing, table_screen

@@ -99,6 +99,8 @@ class Utterance:
     """False if it was named while still sounding. `end` is then only how far it had come."""
     owner_unknown: bool = False
     """Whether it may as well have been made at another microphone."""
+    uh_uh: bool = False
+    """Whether a sound that is no call was the monkey's noise."""
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ import pocketsphinx
 from bench.engines import Line
 from bench.synthetic import call_lines, lines, voices
 
+from voice_oink.hearing.commands import PHRASES
 from voice_oink.hearing.recognise.lexicon import DICTIONARY, Pronunciation, pronunciations
-from voice_oink.hearing.recognise.vocabulary import PHRASES, SPELLINGS
+from voice_oink.hearing.recognise.vocabulary import SPELLINGS
 
 # How many takes of every call, and how many other words: the slower engines say less.
 _SHARES = {"espeak": (2, 80), "flite": (6, 500), "piper": (12, 900), "kokoro": (1, 24)}

@@ -8,7 +8,7 @@ from voice_oink.block import RATE, Block
 from voice_oink.game.events import WHY_IGNORED
 from voice_oink.heard import Certainty, Reason, Utterance
 from voice_oink.hearing.calibration import CLIPPED
-from voice_oink.hearing.recognise.vocabulary import PHRASES
+from voice_oink.hearing.commands import PHRASES
 from voice_oink.table.news import Levels, Overheard
 
 EVERY = RATE // 20

@@ -8,7 +8,7 @@ from voice_oink.game.cards import parse_card
 from voice_oink.game.contest import Missed
 from voice_oink.game.rules import Penalty, Speed
 from voice_oink.heard import Command
-from voice_oink.hearing.recognise.vocabulary import PHRASES
+from voice_oink.hearing.commands import PHRASES
 from voice_oink.settings import Entrant, Settings
 from voice_oink.sound.live.devices import NO_MICROPHONE
 from voice_oink.table.announcer.phrases import MENU_ITEMS

@@ -24,7 +24,7 @@ from voice_oink.game.events import (
 from voice_oink.game.rules import Penalty
 from voice_oink.game.wire import to_json
 from voice_oink.heard import Command, Reason, Utterance
-from voice_oink.hearing.recognise.vocabulary import PHRASES
+from voice_oink.hearing.commands import PHRASES
 from voice_oink.settings import Entrant, Settings
 from voice_oink.table.announcer.phrases import MENU_ITEMS
 from voice_oink.table.feedback import overheard

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from voice_oink.errors import OinkError
 from voice_oink.heard import Command
+from voice_oink.hearing.commands import PHRASES
 
 SPELLINGS: Mapping[str, tuple[str, ...]] = {
     "oink": ("oink",),
@@ -15,25 +16,6 @@ SPELLINGS: Mapping[str, tuple[str, ...]] = {
     "peep": ("peep", "cheep"),
     "hee-haw": ("hee haw",),
 }
-
-# Each has two words or more and is rare as a whole sentence, so that talk doesn't run the table.
-# The bare "next" is safe because it only means something where no clock runs.
-PHRASES: Mapping[Command, tuple[str, ...]] = {
-    Command.START: ("start the game",),
-    Command.PAUSE: ("pause the game", "stop the game"),
-    Command.RESUME: ("carry on", "go on"),
-    Command.NEXT: ("next card", "next"),
-    Command.CARDS: ("say the cards",),
-    Command.SCORE: ("say the score", "what's the score"),
-    Command.UNDO: ("undo that",),
-    Command.SLOWER: ("go slower",),
-    Command.FASTER: ("go faster",),
-    Command.AGAIN: ("play again",),
-    Command.SAVE: ("save that",),
-    Command.SKIP: ("skip practice",),
-    Command.QUIT: ("quit the game", "end the game"),
-}
-
 
 # How many everyday words a phrase weighs as. These spellings are rarer, and closer to ordinary
 # words: at full weight "left" and "right" become "ruff", and "eight" becomes "cheep".

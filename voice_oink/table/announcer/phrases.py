@@ -8,7 +8,7 @@ from voice_oink.game import events
 from voice_oink.game.cards import Card
 from voice_oink.game.rules import Penalty
 from voice_oink.heard import Command
-from voice_oink.hearing.recognise.vocabulary import PHRASES
+from voice_oink.hearing.commands import PHRASES
 from voice_oink.table.news import View
 from voice_oink.wording import count, listed
 

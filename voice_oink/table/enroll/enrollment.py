@@ -10,8 +10,9 @@ from voice_oink.errors import OinkError
 from voice_oink.game.cards import OINK
 from voice_oink.game.rules import check_name
 from voice_oink.heard import Command, OneSound
+from voice_oink.hearing.commands import PHRASES
 from voice_oink.hearing.recognise.acoustic import Network, load_network
-from voice_oink.hearing.recognise.vocabulary import PHRASES, SPELLINGS
+from voice_oink.hearing.recognise.vocabulary import SPELLINGS
 from voice_oink.hearing.voices.likeness import odd_ones, too_alike
 from voice_oink.hearing.voices.takes import Flaw, is_clipped, trim
 from voice_oink.hearing.voices.voice import LABELS, ONE_SOUND, TAKES_NEEDED, Voice

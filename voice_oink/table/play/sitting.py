@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from voice_oink.heard import Command
-from voice_oink.hearing.recognise.vocabulary import PHRASES
+from voice_oink.hearing.commands import PHRASES
 from voice_oink.sound.live.trouble import OUT_OF_PLAY, Fault, Trouble
 from voice_oink.table.announcer import phrases
 from voice_oink.table.news import Phase, View
