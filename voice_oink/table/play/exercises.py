@@ -1,6 +1,6 @@
 """What the practice round asks for: each rule once, and then every call in a warm-up."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, zip_longest
 
@@ -73,6 +73,19 @@ def exercises(
             if players and call in settings.rules.calls:
                 warm_up.append(Exercise(players, _cards_of(animal), lap=lap))
     return taught + warm_up
+
+
+def rules_taught(exercises: Sequence[Exercise]) -> int:
+    """The last is to keep quiet, which needs no exercise."""
+    return sum(not one.lap for one in exercises) + 1
+
+
+def without(exercises: Sequence[Exercise], names: Collection[str]) -> list[Exercise]:
+    fewer = (
+        replace(one, players=tuple(p for p in one.players if p.name not in names))
+        for one in exercises
+    )
+    return [one for one in fewer if one.players]
 
 
 def _laps(
