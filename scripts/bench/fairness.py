@@ -9,36 +9,32 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from voice_oink.game.bots import Habits, react
-from voice_oink.game.cards import OINK, Due, due
+from voice_oink.game.cards import OINK, Due
 from voice_oink.game.dealer import shuffled
 from voice_oink.game.events import Event, Over, Reveal
 from voice_oink.game.live import Game
-from voice_oink.game.rules import Penalty, Player, Rules
+from voice_oink.game.rules import Deal, Penalty, Player, Rules
 from voice_oink.heard import Progress
 
 Shout = tuple[float, str]
-Strategy = Callable[[Due | None, Sequence[Shout], Random], Shout | None]
-"""When and what to call, given what is due and what the players in earlier seats will call."""
+Strategy = Callable[[Reveal, Due | None, Sequence[Shout], Random], Shout | None]
+"""When and what to call, given the card, what is due, and what earlier seats will call."""
 
 TICK = 0.5
 """Seconds. Calls are timed to the millisecond whatever the tick, and a long one is quick."""
 
 
-def person(habits: Habits, sums: float) -> Strategy:
-    """Somebody who plays honestly, and needs `sums` seconds more to add two cards."""
-
-    def play(call: Due | None, _: Sequence[Shout], chance: Random) -> Shout | None:
-        slower = replace(habits, usual=habits.usual + sums * bool(call and "+" in call.why))
-        return react(slower, call, Rules().calls, chance)
-
-    return play
+def person(habits: Habits) -> Strategy:
+    """Somebody who plays honestly."""
+    calls = Rules().calls
+    return lambda _card, call, _earlier, chance: react(habits, call, calls, chance)
 
 
 def always_oink(*_: object) -> Shout:
     return 0.3, OINK
 
 
-def copycat(_: Due | None, earlier: Sequence[Shout], chance: Random) -> Shout | None:
+def copycat(_card: Reveal, _: Due | None, earlier: Sequence[Shout], chance: Random) -> Shout | None:
     """Never looks at the cards, and repeats the first call that it hears."""
     if not earlier:
         return None
@@ -46,9 +42,9 @@ def copycat(_: Due | None, earlier: Sequence[Shout], chance: Random) -> Shout | 
     return time + 0.6 * chance.lognormvariate(0, 0.2), call
 
 
-ADULT = person(Habits(usual=0.69, misses=0.005, errs=0.005), sums=0.2)
-FOUR_YEAR_OLD = person(Habits(usual=1.68, misses=0.15, errs=0.04, spread=0.25), sums=0.6)
-SLOW = person(Habits(usual=2.2, misses=0.1, errs=0.02, spread=0.15), sums=0.2)
+ADULT = person(Habits(usual=0.69, misses=0.005, errs=0.005, sums=0.2))
+FOUR_YEAR_OLD = person(Habits(usual=1.68, misses=0.15, errs=0.04, spread=0.25, sums=0.6))
+SLOW = person(Habits(usual=2.2, misses=0.1, errs=0.02, spread=0.15, sums=0.2))
 
 
 @dataclass(frozen=True)
@@ -60,8 +56,18 @@ class Tally:
     empty_handed: float
 
 
-def play(table: Mapping[Player, Strategy], rules: Rules, seed: int) -> list[Event]:
-    game = Game(list(table), rules, shuffled(rules, seed), seed)
+def play(
+    table: Mapping[Player, Strategy],
+    rules: Rules,
+    seed: int,
+    *,
+    party: bool = False,
+    cards: int | None = None,
+    tick: float = TICK,
+) -> list[Event]:
+    """A `party` has the lively deal, and the pace that follows the table."""
+    rules = replace(rules, deal=Deal.LIVELY) if party else rules
+    game = Game(list(table), rules, shuffled(rules, seed, cards), seed, auto_pace=party)
     chance = Random(seed)
     events, seen, now = game.start(), 0, 0.0
     while not isinstance(events[-1], Over):
@@ -69,19 +75,19 @@ def play(table: Mapping[Player, Strategy], rules: Rules, seed: int) -> list[Even
         for reveal in (event for event in fresh if isinstance(event, Reveal)):
             shouts: list[Shout] = []
             for player, strategy in table.items():
-                shout = strategy(due(reveal.card, reveal.under, sums=rules.sums), shouts, chance)
-                if shout and shout[0] < rules.pace:
+                shout = strategy(reveal, rules.due(reveal.card, reveal.under), shouts, chance)
+                if shout and shout[0] < game.board.pace:
                     shouts.append(shout)
                     events += game.press(player.name, shout[1], reveal.at + shout[0])
-        now += TICK
+        now += tick
         events += game.hear(Progress(now, now))
     return events
 
 
-def tally(seats: Sequence[Strategy], rules: Rules, games: int) -> Tally:
+def tally(seats: Sequence[Strategy], rules: Rules, games: int, *, party: bool = False) -> Tally:
     table = {Player(str(n)): way for n, way in enumerate(seats)}
     name = str(len(seats) - 1)
-    results = [play(table, rules, seed)[-1] for seed in range(games)]
+    results = [play(table, rules, seed, party=party)[-1] for seed in range(games)]
     overs = [over for over in results if isinstance(over, Over)]
     return Tally(
         games=sum((name in over.winners) / len(over.winners) for over in overs) / games,

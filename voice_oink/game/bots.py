@@ -1,7 +1,8 @@
 """Bots, which react like people: never twice as fast, and now and then wrongly or not at all."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from random import Random
 
 from voice_oink.game.cards import Due
@@ -20,6 +21,14 @@ class Habits:
     """The share of cards on which it calls wrongly."""
     spread: float = 0.2
     """Reaction times are log-normal, with this sigma."""
+    sums: float = 0.0
+    """Seconds more that it needs to add two cards."""
+
+
+class Temper(StrEnum):
+    RASH = "rash"
+    SLOW_AT_SUMS = "slow at sums"
+    DREAMY = "dreamy"
 
 
 # People take about 0.7 s (adults) to 1.7 s (four-year-olds) to speak, before any sums.
@@ -31,11 +40,23 @@ HABITS = {
 }
 
 
+def tempered(habits: Habits, temper: Temper) -> Habits:
+    """Each temper gains something and gives something away. Guesses, big enough to be noticed."""
+    match temper:
+        case Temper.RASH:
+            return replace(habits, usual=habits.usual * 0.85, errs=habits.errs * 2.5)
+        case Temper.SLOW_AT_SUMS:
+            return replace(habits, usual=habits.usual * 0.9, sums=habits.usual * 0.5)
+        case Temper.DREAMY:
+            return replace(habits, misses=habits.misses * 1.8, errs=habits.errs / 2)
+
+
 def react(
     habits: Habits, due: Due | None, calls: Sequence[str], chance: Random
 ) -> tuple[float, str] | None:
     """How long after a card a bot calls, and what. None is silence."""
-    delay = habits.usual * chance.lognormvariate(0, habits.spread)
+    adding = habits.sums if due and "+" in due.why else 0
+    delay = (habits.usual + adding) * chance.lognormvariate(0, habits.spread)
     luck = chance.random()
     if luck < habits.errs:
         return delay, chance.choice([call for call in calls if not due or call != due.call])

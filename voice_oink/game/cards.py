@@ -49,15 +49,49 @@ class Due:
     why: str
 
 
-def due(top: Card, under: Card | None, *, sums: bool = True) -> Due | None:
+@dataclass(frozen=True)
+class Twist:
+    """A change to what the cards ask for. The default changes nothing."""
+
+    swapped: tuple[Animal, ...] = ()
+    """Two animals that have each other's noise."""
+    total: int = SEVEN
+    """What two numbers must make for an oink."""
+    asleep: Animal | None = None
+    """A pair of these asks for silence, whatever their numbers."""
+
+    def __post_init__(self) -> None:
+        if self.swapped and not len(self.swapped) == len(set(self.swapped)) == 2:
+            raise OinkError('"swapped" must name two different animals')
+        if Animal.PIG in (*self.swapped, self.asleep):
+            raise OinkError("a pig always asks for oink: twist another animal")
+        if not 1 <= self.total < 2 * SEVEN:
+            raise OinkError(f'"total" must be 1 to {2 * SEVEN - 1}, which two cards can make')
+
+    def noise(self, animal: Animal) -> str:
+        partners = dict(zip(self.swapped, reversed(self.swapped), strict=True))
+        return CALLS[partners.get(animal, animal)]
+
+
+_PLAIN = Twist()
+
+
+def plural(animal: Animal) -> str:
+    return animal if animal is Animal.SHEEP else f"{animal}s"
+
+
+def due(
+    top: Card, under: Card | None, *, sums: bool = True, twist: Twist | None = None
+) -> Due | None:
     """What to call when `top` lands on `under`. None is silence."""
+    twist = twist or _PLAIN
     if under and under.animal is top.animal:
-        plural = top.animal if top.animal is Animal.SHEEP else f"{top.animal}s"
-        return Due(CALLS[top.animal], f"two {plural}")
+        awake = top.animal is not twist.asleep
+        return Due(twist.noise(top.animal), f"two {plural(top.animal)}") if awake else None
     if top.animal is Animal.PIG:
         return Due(OINK, "a pig")
-    if sums and under and under.value + top.value == SEVEN:
-        return Due(OINK, f"{under.value} + {top.value} = {SEVEN}")
+    if sums and under and under.value + top.value == twist.total:
+        return Due(OINK, f"{under.value} + {top.value} = {twist.total}")
     return None
 
 

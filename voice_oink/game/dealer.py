@@ -6,6 +6,7 @@ from random import Random
 
 from voice_oink.errors import OinkError
 from voice_oink.game.cards import Card, full_deck
+from voice_oink.game.lively import LivelyDeal
 from voice_oink.game.rules import Rules
 
 
@@ -20,9 +21,14 @@ def shuffled(rules: Rules, seed: int, cards: int | None = None) -> list[Card]:
 
 
 class Dealer:
-    """Deals round the table evenly, and sets aside what is left over."""
+    """Deals round the table evenly, and sets aside what is left over.
 
-    def __init__(self, names: Sequence[str], deck: Sequence[Card]) -> None:
+    In a `lively` deal the piles only count the cards, and all of them are played.
+    """
+
+    def __init__(
+        self, names: Sequence[str], deck: Sequence[Card], lively: LivelyDeal | None = None
+    ) -> None:
         seats = len(names)
         if len(deck) < seats:
             raise OinkError(f"{seats} players need a card each: deal at least {seats} cards")
@@ -30,16 +36,18 @@ class Dealer:
         self.piles = {name: deque(dealt[seat::seats]) for seat, name in enumerate(names)}
         self._names = list(names)
         self._next = 0
+        self._lively = lively
 
     def whose_turn(self, taken_by: Sequence[str]) -> str | None:
         """Who turns up next, given who took the last card. None ends the game."""
-        if taken_by and not all(self.piles.values()):
+        if taken_by and not self._lively and not all(self.piles.values()):
             return None
-        if len(taken_by) == 1:
+        if len(taken_by) == 1 and self.piles[taken_by[0]]:
             return taken_by[0]
         in_turn = self._names[self._next :] + self._names[: self._next]
         return next((name for name in in_turn if self.piles[name]), None)
 
-    def turn_up(self, name: str) -> Card:
+    def turn_up(self, name: str, under: Card | None = None) -> Card:
         self._next = self._names.index(name) + 1
-        return self.piles[name].popleft()
+        dealt = self.piles[name].popleft()
+        return self._lively.draw(under) if self._lively else dealt

@@ -77,6 +77,8 @@ class Paced:
 
     at: float
     pace: float
+    automatic: bool = False
+    """It followed the table, and nobody asked for it."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A dealt game: it turns up cards on time and plays the bots, by giving the referee cues."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from voice_oink.game import bots
@@ -24,8 +25,10 @@ from voice_oink.game.events import (
     Won,
     ms,
 )
+from voice_oink.game.lively import LivelyDeal
+from voice_oink.game.pacing import Pacing
 from voice_oink.game.referee import Referee
-from voice_oink.game.rules import LONGEST_PACE, Player, Rules
+from voice_oink.game.rules import LONGEST_PACE, Deal, Player, Rules
 from voice_oink.game.scoreboard import names
 from voice_oink.heard import Heard, Progress
 
@@ -43,6 +46,9 @@ FASTEST_BY_COMMAND = 1.0
 BOTS_HURRY, BOTS_TIME = 10, 400
 """Without a clock, bots wait for "next" and then take what the people passed over: so many times
 faster, and within so many milliseconds. A slow bot's usual 2.2 s fits, with room to spare."""
+BOTS_SHARE = 0.75
+"""Of a pace that follows the table, the most that a bot usually takes, as a slow one does of 3 s.
+Otherwise a quick table would never hear from it."""
 
 
 class Game:
@@ -56,12 +62,20 @@ class Game:
         seed: int,
         *,
         exact: bool = False,
+        auto_pace: bool = False,
     ) -> None:
         """In an `exact` game each card closes on the pace, however late it was shown."""
         self._exact = exact
         self._referee = Referee(players, rules)
         self.board = self._referee.board
-        self.dealer = Dealer([player.name for player in players], deck)
+        lively = LivelyDeal(rules, seed) if rules.deal is Deal.LIVELY else None
+        self.dealer = Dealer([player.name for player in players], deck, lively)
+        self.habits = {player.name: bots.HABITS[player.bot] for player in players if player.bot}
+        """How each bot plays, from the next card on."""
+        people = [player.name for player in players if not player.bot]
+        self._pacing = Pacing(people, rules.pace) if auto_pace and rules.clock else None
+        self._interrupted = False
+        """Whether the open card was paused, so that its times say nothing of the players."""
         self._players = tuple(players)
         self._rules = rules
         self._seed = seed
@@ -93,7 +107,7 @@ class Game:
     def pause(self) -> list[Event]:
         if self.paused or self.over:
             return []
-        self._paused_at = self._referee.now
+        self._paused_at, self._interrupted = self._referee.now, True
         return self._cue(Paused(self._seconds))
 
     def resume(self) -> list[Event]:
@@ -118,11 +132,11 @@ class Game:
         return []
 
     def slower(self) -> list[Event]:
-        return self._cue(Paced(self._seconds, min(LONGEST_PACE, self.board.pace + PACE_STEP)))
+        return self._ask_for(min(LONGEST_PACE, round(self.board.pace + PACE_STEP, 3)))
 
     def faster(self) -> list[Event]:
         pace = max(min(FASTEST_BY_COMMAND, self.board.pace), round(self.board.pace - PACE_STEP, 3))
-        return self._cue(Paced(self._seconds, pace))
+        return self._ask_for(pace)
 
     def undo(self) -> list[Event]:
         of = self._card_of(stack=False)
@@ -192,6 +206,11 @@ class Game:
     def _cue(self, cue: Cue) -> list[Event]:
         return self._follow(self._referee.cue([cue]))
 
+    def _ask_for(self, pace: float) -> list[Event]:
+        if self._pacing:
+            self._pacing.least = pace if self._pacing.least or pace > self.board.pace else 0.0
+        return self._cue(Paced(self._seconds, pace))
+
     def _postpone(self, lost: int) -> None:
         """The bots wait too, or they would gain what the people lost."""
         self._plans = [(at + lost, name, call) for at, name, call in self._plans]
@@ -232,22 +251,36 @@ class Game:
         self._plans, self._runs_from, self._lag = [], now, 0
         if not name:
             return self._referee.cue([Over(at=self._seconds)])
-        events = self._referee.cue([Reveal(self._seconds, self.dealer.turn_up(name), name)])
+        card = self.dealer.turn_up(name, self.board.standing.top)
+        events = self._referee.cue([*self._follow_the_table(), Reveal(self._seconds, card, name)])
         if self._rules.clock and self._referee.contest:
             self._deadline = now + ms(self.board.pace)
             plans = self._plan(self._referee.contest)
             self._plans = [(now + wait, name, call) for wait, name, call in plans]
         return events
 
+    def _follow_the_table(self) -> list[Paced]:
+        """Only a new stack gets a new pace, so that it never tells of the card before it."""
+        contest, interrupted, self._interrupted = self._referee.contest, self._interrupted, False
+        if not self._pacing or not contest:
+            return []
+        if contest.due and not interrupted:
+            self._pacing.note(contest.photo_finish())
+        if self.board.standing.top:
+            return []
+        pace = self._pacing.next_stack(self.board.pace, max(self.board.handicaps.values()))
+        return [] if pace == self.board.pace else [Paced(self._seconds, pace, automatic=True)]
+
     def _plan(self, contest: Contest) -> list[tuple[int, str, str]]:
         """Each bot's luck is its own and the card's, so no other player's play can change it."""
         plans = []
-        for player in self._players:
-            if player.bot and player.name not in contest.out:
-                chance = Random(f"{self._seed} {self.board.cards} {player.name}")
-                plan = bots.react(bots.HABITS[player.bot], contest.due, self._rules.calls, chance)
-                if plan:
-                    plans.append((ms(plan[0]), player.name, plan[1]))
+        for name, habits in self.habits.items():
+            if self._pacing:
+                habits = replace(habits, usual=min(habits.usual, BOTS_SHARE * self.board.pace))
+            chance = Random(f"{self._seed} {self.board.cards} {name}")
+            plan = bots.react(habits, contest.due, self._rules.calls, chance)
+            if plan and name not in contest.out:
+                plans.append((ms(plan[0]), name, plan[1]))
         return sorted(plans)
 
     def _unhurried(self, contest: Contest) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from voice_oink.errors import OinkError
-from voice_oink.game.cards import CALLS, Animal
+from voice_oink.game.cards import CALLS, Animal, Card, Due, Twist, due
 
 MOST_PLAYERS = 6
 """The screens have room for so many seats."""
@@ -33,6 +33,11 @@ class Speed(StrEnum):
     SLOW = "slow"
     MEDIUM = "medium"
     FAST = "fast"
+
+
+class Deal(StrEnum):
+    PRINTED = "printed"
+    LIVELY = "lively"
 
 
 @dataclass(frozen=True)
@@ -78,10 +83,17 @@ class Rules:
     """Players who share a channel have it for a round each."""
     auto_handicap: bool = False
     """Whoever takes the most stacks gives the others a growing head start."""
+    deal: Deal = Deal.PRINTED
+    twist: Twist | None = None
 
     def __post_init__(self) -> None:
         if not SHORTEST_PACE <= self.pace <= LONGEST_PACE:
             raise OinkError(f"the pace must be {SHORTEST_PACE:g} to {LONGEST_PACE:g} seconds")
+        if self.twist and not self.donkey and Animal.DONKEY in self.twist.swapped:
+            raise OinkError("the rules leave out donkeys: swap another animal's noise")
+
+    def due(self, top: Card, under: Card | None) -> Due | None:
+        return due(top, under, sums=self.sums, twist=self.twist)
 
     @property
     def calls(self) -> tuple[str, ...]:

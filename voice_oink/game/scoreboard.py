@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from voice_oink.game import callers, handicap
-from voice_oink.game.cards import Card, Due, due
+from voice_oink.game.cards import Card, Due
 from voice_oink.game.events import (
     NAMES,
     NO_VERDICT,
@@ -19,12 +19,16 @@ from voice_oink.game.events import (
     ms,
 )
 from voice_oink.game.ledger import Ledger
-from voice_oink.game.rules import Penalty, Player, Rules
+from voice_oink.game.rules import Deal, Penalty, Player, Rules
 from voice_oink.game.standing import Seat, Standing
 
 CLEAN_CARDS = 3
 """Cards played without a mistake that clear a player's count. A guess, with which shouting "oink"
 at every card loses (docs/rules.md)."""
+
+GUESS, GUESS_SITS_OUT = 550, 10
+"""In the lively deal a guess is right more often, so it must cost more: a mistake made within so
+many milliseconds, before most adults could read the card, sits out so many cards at least."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,7 @@ class Scoreboard:
         playing = self._playing()
         out = tuple(name for name in playing if self.standing.seats[name].sits_out)
         seats = {n: _next_card(s) if n in playing else s for n, s in self.standing.seats.items()}
-        call = due(reveal.card, before.top, sums=self._rules.sums)
+        call = self._rules.due(reveal.card, before.top)
         self.cards += 1
         self.standing = Standing(
             seats, before.stack + 1, reveal.card, call.call if call else None, before.rounds
@@ -116,7 +120,9 @@ class Scoreboard:
             cost = Penalty.DISCARD
             self._change(name, score=seat.score - 1)
         elif setting is Penalty.MONKEY and not player.team:
-            self._change(name, mistakes=seat.mistakes + 1, clean=0, sits_out=seat.mistakes)
+            guessed = self._rules.deal is Deal.LIVELY and ms(onset - self.ledger.card) < GUESS
+            sits_out = max(seat.mistakes, GUESS_SITS_OUT if guessed else 0)
+            self._change(name, mistakes=seat.mistakes + 1, clean=0, sits_out=sits_out)
             self._clear_if_all_out()
         mistake = Mistake(name, call, onset, cost, self.standing.seats[name].sits_out)
         self.ledger = self.ledger.after(mistake)

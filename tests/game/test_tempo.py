@@ -1,0 +1,138 @@
+"""The lively deal, the pace that follows the table, twists and tempers."""
+
+from collections import Counter
+from itertools import pairwise
+from random import Random
+from statistics import mean
+
+import pytest
+from bench import fairness
+from bench.fairness import ADULT, FOUR_YEAR_OLD
+from game.scripted import of, play, told
+
+from voice_oink.errors import OinkError
+from voice_oink.game.bots import HABITS, Temper, react, tempered
+from voice_oink.game.cards import Animal, Due, Twist, full_deck
+from voice_oink.game.events import Paced, Press, Reveal, Won
+from voice_oink.game.lively import LivelyDeal
+from voice_oink.game.pacing import QUICKEST, Pacing
+from voice_oink.game.rules import Deal, Player, Rules, Speed
+
+SWAP, TEN, ASLEEP = Twist((Animal.COW, Animal.CAT)), Twist(total=10), Twist(asleep=Animal.DOG)
+
+
+def party(*ways, seed=1, cards=None, rules=None):
+    table = {Player(str(seat)): way for seat, way in enumerate(ways)}
+    return fairness.play(table, rules or Rules(), seed, party=True, cards=cards)
+
+
+def stacks(rules, seed, cards=40):
+    """Each card of a deal in which every call is made, with the one under it."""
+    deal, under = LivelyDeal(rules, seed), None
+    for _ in range(cards):
+        card = deal.draw(under)
+        yield card, under
+        under = None if rules.due(card, under) else card
+
+
+@pytest.mark.parametrize(
+    ("twist", "script", "verdicts"),
+    [
+        (SWAP, "1 cow 1; 2 cow 2; 2.7 Ann moo; 2.9 Bo meow", "Ann errs; Bo 2"),
+        (SWAP, "1 cat 1; 2 cat 2; 2.7 Ann moo", "Ann 2"),
+        (SWAP, "1 dog 1; 2 dog 2; 2.7 Ann woof", "Ann 2"),
+        (TEN, "1 cow 3; 2 cat 4; 2.7 Ann oink; 4 dog 6; 4.7 Bo oink", "Ann errs; Bo 3"),
+        (ASLEEP, "1 dog 3; 2 dog 4; 2.7 Ann woof; 2.9 Bo oink", "Ann errs; Bo errs"),
+        (ASLEEP, "1 dog 3; 2 cat 4; 2.7 Ann oink", "Ann 2"),
+    ],
+)
+def test_a_twist_changes_what_is_due(twist, script, verdicts):
+    assert told(play(script, twist=twist)) == verdicts
+
+
+@pytest.mark.parametrize(
+    "slip", [{"swapped": (Animal.COW,)}, {"asleep": Animal.PIG}, {"total": 14}]
+)
+def test_a_twist_that_cannot_be_played_is_refused(slip):
+    with pytest.raises(OinkError):
+        Twist(**slip)
+
+
+def test_a_lively_game_plays_each_of_the_90_cards_once_and_its_seed_repeats_it():
+    cards = [[one.card for one in of(Reveal, party(ADULT, ADULT, seed=s))] for s in (1, 1, 2)]
+    assert Counter(cards[0]) == Counter(full_deck())
+    assert cards[0] == cards[1] != cards[2]
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(sums=False), Rules(twist=TEN)])
+def test_a_lively_deal_has_many_calls_and_none_is_certain(rules):
+    by_place = {}
+    for seed in range(30):
+        place = 0
+        for card, under in stacks(rules, seed):
+            place = place + 1 if under else 1
+            by_place.setdefault(place, []).append(bool(rules.due(card, under)))
+    assert 0.3 < mean(due for dues in by_place.values() for due in dues) < 0.45
+    assert all(0.4 < mean(by_place[place]) < 0.8 for place in (2, 3, 4))
+
+
+@pytest.mark.parametrize("twist", [SWAP, TEN, ASLEEP])
+def test_a_twist_comes_up_in_a_short_lively_game(twist):
+    rules = Rules(twist=twist)
+    deals = (stacks(rules, seed) for seed in range(20))
+    changed = [sum(rules.due(*two) != Rules().due(*two) for two in deal) for deal in deals]
+    assert mean(changed) >= 2
+    assert changed.count(0) <= 2
+
+
+def test_a_guess_sits_out_in_the_lively_deal_and_an_honest_slip_does_not():
+    script = "1 cow 1; 1.3 Ann moo; 1.9 Bo moo"
+    assert told(play(script, deal=Deal.LIVELY)) == "Ann errs out 10; Bo errs"
+    assert told(play(script)) == "Ann errs; Bo errs"
+
+
+def test_the_pace_quickens_for_adults_and_changes_only_with_a_new_stack():
+    events = party(ADULT, ADULT, cards=40)
+    changes = [(one, then) for one, then in pairwise(events) if isinstance(one, Paced)]
+    assert changes[-1][0].pace < 1.6
+    assert all(one.automatic and then.under is None for one, then in changes)
+
+
+def test_the_pace_leaves_the_slowest_player_time():
+    assert min(one.pace for one in of(Paced, party(ADULT, FOUR_YEAR_OLD))) > 2.2
+
+
+def test_somebody_who_has_not_called_yet_keeps_the_pace():
+    events = party(ADULT, lambda *_: None, cards=30)
+    assert len(of(Won, events)) > 5
+    assert all(one.pace >= 3 for one in of(Paced, events))
+
+
+def test_a_miss_slows_the_next_stack_and_go_slower_or_a_handicap_is_kept_to():
+    pacing = Pacing([], 3.0)
+    assert pacing.next_stack(1.5, 0) == QUICKEST
+    pacing.note(None)
+    assert pacing.next_stack(2.0, 0) > 2.0
+    assert pacing.next_stack(2.0, 1.8) == 2.0
+    pacing.least = 3.5
+    assert pacing.next_stack(3.5, 0) == 3.5
+
+
+def test_a_slow_bot_still_calls_at_a_quick_table():
+    table = {Player("Ann"): ADULT, Player("Gizmo", bot=Speed.SLOW): lambda *_: None}
+    events = fairness.play(table, Rules(), 1, party=True)
+    quick = next(one.at for one in of(Paced, events) if one.pace < 1.6)
+    assert sum(one.player == "Gizmo" and one.at > quick for one in of(Press, events)) > 5
+
+
+def test_a_rash_bot_errs_more_and_another_is_slow_only_at_sums():
+    def plans(temper, due):
+        habits, chance = tempered(HABITS[Speed.MEDIUM], temper), Random(0)
+        return [plan for _ in range(500) if (plan := react(habits, due, Rules().calls, chance))]
+
+    assert len(plans(Temper.RASH, None)) > 2 * len(plans(Temper.DREAMY, None))
+    sums, pairs = (
+        mean(time for time, _ in plans(Temper.SLOW_AT_SUMS, Due("oink", why)))
+        for why in ("3 + 4 = 7", "two pigs")
+    )
+    assert sums > pairs + 0.5

@@ -1,0 +1,61 @@
+"""The lively deal, which picks each card as it is turned up.
+
+No order can be fixed beforehand, because what a card asks for depends on where the stacks end.
+"""
+
+from random import Random
+
+from voice_oink.game.cards import OINK, Animal, Card, due, full_deck
+from voice_oink.game.rules import Rules
+
+CALL_CHANCES = (0.56, 0.56, 0.66, 0.8, 0.85)
+"""That a card asks for a call, after one quiet card, two, and so on. It rises, so that droughts
+are short, and never to certainty. Chosen with `bench.tempo`, as is the next."""
+OINK_SHARE = 0.42
+"""Of the calls. With more, shouting "oink" at every card pays better than in the printed game."""
+PIG_FIRST = 0.04
+"""That a stack begins with a pig: a little under their share of the deck, so that some are left."""
+TWISTED_ANIMAL, TWISTED_CALL = 3, 12
+"""How much likelier a twist makes its animals, and a card whose call it changes. Guesses, with
+which it comes up a few times in a short game."""
+
+
+class LivelyDeal:
+    """It draws on the whole deck, however few cards are played, and uses no card twice."""
+
+    def __init__(self, rules: Rules, seed: int) -> None:
+        self._rules = rules
+        self._unplayed = full_deck(donkey=rules.donkey)
+        self._chance = Random(f"lively {seed}")
+        self._quiet = 0
+
+    def draw(self, under: Card | None) -> Card:
+        calls = {card: self._call(card, under) for card in dict.fromkeys(self._unplayed)}
+        quiet = [card for card in self._unplayed if not calls[card]]
+        oinks = [card for card in self._unplayed if calls[card] == OINK]
+        others = [card for card in self._unplayed if calls[card] not in (None, OINK)]
+        odds = CALL_CHANCES[min(max(self._quiet, 1), len(CALL_CHANCES)) - 1] if under else PIG_FIRST
+        if self._chance.random() >= odds:
+            fitting = quiet or self._unplayed
+        elif self._chance.random() < OINK_SHARE:
+            # Without sums only a pig will do, and the six must last.
+            spare_pig = self._rules.sums or self._chance.random() < OINK_SHARE or not others
+            fitting = (oinks if spare_pig else []) or others or quiet
+        else:
+            fitting = others or oinks or quiet
+        (card,) = self._chance.choices(fitting, [self._weight(one, under) for one in fitting])
+        self._unplayed.remove(card)
+        self._quiet = 0 if calls[card] else self._quiet + 1
+        return card
+
+    def _call(self, card: Card, under: Card | None) -> str | None:
+        asked = self._rules.due(card, under)
+        return asked.call if asked else None
+
+    def _weight(self, card: Card, under: Card | None) -> float:
+        twist = self._rules.twist
+        if not twist or card.animal is Animal.PIG:
+            return 1
+        if self._rules.due(card, under) != due(card, under, sums=self._rules.sums):
+            return TWISTED_CALL
+        return TWISTED_ANIMAL if card.animal in (*twist.swapped, twist.asleep) else 1

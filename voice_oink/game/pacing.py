@@ -1,0 +1,47 @@
+"""The pace that follows the table. It learns from each card, and is asked only between stacks."""
+
+from collections import deque
+from collections.abc import Collection, Iterable
+from statistics import median
+
+from voice_oink.game.events import PhotoFinish
+
+QUICKEST = 1.4
+"""Seconds. The longest card takes the announcer nearly that to say."""
+SLOWEST = 5.0
+"""Seconds, unless the table began slower. Misses at this pace are not for want of time."""
+REMEMBERED = 7
+"""Right calls of each player: enough to hold a sum or two, which take longest."""
+ROOM = 1.55
+"""Times a player's usual reaction. Chosen with `bench.tempo`, as are the steps."""
+QUICKER, SLOWER = 0.75, 1.1
+"""The most that one stack takes off, and what a miss adds."""
+AFTER_HANDICAP = 0.2
+"""Seconds that a card outlasts the longest handicap, so that its player can still win."""
+
+
+class Pacing:
+    def __init__(self, people: Iterable[str], pace: float) -> None:
+        self.least = 0.0
+        """What the table has asked for with "go slower"."""
+        self._times = {name: deque[float](maxlen=REMEMBERED) for name in people}
+        self._first = pace
+        self._missed = False
+
+    def note(self, finish: PhotoFinish | None) -> None:
+        """How a card that asked for a call went. None is a miss."""
+        self._missed |= finish is None
+        for place in finish.places if finish else ():
+            if place.right and place.player in self._times:
+                self._times[place.player].append(place.time)
+
+    def next_stack(self, pace: float, handicap: float) -> float:
+        needs = map(self._needs, self._times.values())
+        wanted = pace * (SLOWER if self._missed else QUICKER)
+        self._missed = False
+        followed = min(max(wanted, QUICKEST, *needs), max(SLOWEST, self._first))
+        return round(max(followed, self.least, handicap + AFTER_HANDICAP), 2)
+
+    def _needs(self, times: Collection[float]) -> float:
+        """Somebody who has hardly been timed yet keeps the pace that the table began with."""
+        return max(ROOM * median(times), *times) if len(times) > 1 else self._first
