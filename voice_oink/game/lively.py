@@ -5,19 +5,19 @@ No order can be fixed beforehand, because what a card asks for depends on where 
 
 from random import Random
 
-from voice_oink.game.cards import OINK, Animal, Card, due, full_deck
+from voice_oink.game.cards import OINK, SEVEN, Animal, Card, full_deck
 from voice_oink.game.rules import Rules
 
-CALL_CHANCES = (0.56, 0.56, 0.66, 0.8, 0.85)
+CALL_CHANCES = (0.57, 0.58, 0.74, 0.88)
 """That a card asks for a call, after one quiet card, two, and so on. It rises, so that droughts
 are short, and never to certainty. Chosen with `bench.tempo`, as is the next."""
 OINK_SHARE = 0.42
 """Of the calls. With more, shouting "oink" at every card pays better than in the printed game."""
 PIG_FIRST = 0.04
 """That a stack begins with a pig: a little under their share of the deck, so that some are left."""
-TWISTED_ANIMAL, TWISTED_CALL = 3, 12
-"""How much likelier a twist makes its animals, and a card whose call it changes. Guesses, with
-which it comes up a few times in a short game."""
+TWISTED, SLEEPING_PAIR = 4, 100
+"""How much likelier a twist makes its animals or numbers, and a pair of sleepers.
+With these it comes up a few times in a short game."""
 
 
 class LivelyDeal:
@@ -54,8 +54,12 @@ class LivelyDeal:
 
     def _weight(self, card: Card, under: Card | None) -> float:
         twist = self._rules.twist
-        if not twist or card.animal is Animal.PIG:
+        if twist and twist.total != SEVEN:
+            return (
+                TWISTED if card.animal is not Animal.PIG and card.value > twist.total - SEVEN else 1
+            )
+        if not twist or card.animal not in (*twist.swapped, twist.asleep):
             return 1
-        if self._rules.due(card, under) != due(card, under, sums=self._rules.sums):
-            return TWISTED_CALL
-        return TWISTED_ANIMAL if card.animal in (*twist.swapped, twist.asleep) else 1
+        if under and under.animal is card.animal is twist.asleep:
+            return SLEEPING_PAIR
+        return TWISTED if card.animal in twist.swapped or not under else 1

@@ -10,7 +10,7 @@ QUICKEST = 1.4
 """Seconds. The longest card takes the announcer nearly that to say."""
 SLOWEST = 5.0
 """Seconds, unless the table began slower. Misses at this pace are not for want of time."""
-REMEMBERED = 7
+REMEMBERED = 11
 """Right calls of each player: enough to hold a sum or two, which take longest."""
 ROOM = 1.55
 """Times a player's usual reaction. Chosen with `bench.tempo`, as are the steps."""
@@ -44,4 +44,4 @@ class Pacing:
 
     def _needs(self, times: Collection[float]) -> float:
         """Somebody who has hardly been timed yet keeps the pace that the table began with."""
-        return max(ROOM * median(times), *times) if len(times) > 1 else self._first
+        return max(ROOM * median(times), *times) if len(times) > 2 else self._first
