@@ -1,4 +1,4 @@
-"""Four speech synthesisers behind one function, with what they say kept on disk."""
+"""Speech synthesisers behind one function, with what they say kept on disk."""
 
 import hashlib
 import json
@@ -15,6 +15,7 @@ import soundfile
 import soxr
 
 from voice_oink.block import RATE, Samples
+from voice_oink.table.audio.host_voice import engine_for
 
 CACHE = Path(__file__).parents[2] / ".cache" / "synthetic"
 _KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
@@ -127,4 +128,13 @@ def _kokoro(name: str, line: Line) -> tuple[Samples, int]:
     return session.run(None, {**inputs, "speed": np.array([line.speed], np.float32)})[0][0], 24_000
 
 
-_ENGINES = {"espeak": _espeak, "flite": _flite, "piper": _piper, "kokoro": _kokoro}
+_host_engine = cache(engine_for)  # Its process ends with this one.
+
+
+def _host(name: str, line: Line) -> tuple[Samples, int]:
+    """As the game itself says it."""
+    clip = _host_engine(name).render(line.text)
+    return clip.samples, clip.rate
+
+
+_ENGINES = {"host": _host, "espeak": _espeak, "flite": _flite, "piper": _piper, "kokoro": _kokoro}

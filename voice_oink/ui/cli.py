@@ -25,6 +25,7 @@ COMMANDS = {
     "devices": "list the microphones",
     "check": "see that each microphone is heard, and measure it",
     "model": "show or install the speech model",
+    "voice": "list the host's voices, or fetch a natural one",
     "doctor": "find what is wrong, and how to mend it",
     "shortcut": "put an icon on the desktop",
 }

@@ -15,6 +15,7 @@ VOICES = {
     "Zira": {"Language": "409", **ADULT},
     "Hedda": {"Language": "407", **ADULT},
     "Helena": {"Language": "C0A;409", **ADULT},
+    "Jo Natural": {"Language": "409", **ADULT},
     "Unknown": {},
     "Matildas": {"Language": "c09"},
 }
@@ -26,9 +27,9 @@ def announcer(tmp_path, monkeypatch):
     shutil.copy(Path(__file__).with_name("sapi.py"), tmp_path / "sitecustomize.py")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
 
-    def who(*installed):
+    def who(*installed, chosen=None):
         monkeypatch.setenv("SAPI_VOICES", json.dumps({name: VOICES[name] for name in installed}))
-        with Speech(SystemEngine(), tmp_path / "speech") as speech:
+        with Speech(SystemEngine(chosen), tmp_path / "speech") as speech:
             clip = speech.clip("Dog, three", 30)
         assert clip is not None, speech.problem
         return next(name for name in VOICES if len(name) == round(10 * clip.seconds))
@@ -48,6 +49,12 @@ def announcer(tmp_path, monkeypatch):
 )
 def test_the_systems_voice_speaks_unless_only_another_is_english(announcer, installed, speaker):
     assert announcer(*installed.split()) == speaker
+
+
+def test_a_better_voice_is_preferred_unless_the_family_has_picked_another(announcer):
+    assert announcer("Zira", "Jo Natural", "Amy") == "Jo Natural"
+    assert announcer("Zira", "Jo Natural", "Amy", chosen="Amy") == "Amy"
+    assert announcer("Zira", "Amy", chosen="One that has gone") == "Zira"
 
 
 def test_a_newly_chosen_voice_is_heard_and_outlasts_the_engine(announcer):

@@ -1,7 +1,7 @@
 """The program that runs pyttsx3, which may print, hang or crash without harming a game.
 
 It reads one JSON request a line, writes that clip's file if a clip is asked for, and answers with a
-line: the engine and voice, or what went wrong.
+line: the engine, its voice and the others that it has, or what went wrong.
 It ends when its input does, so it never outlives the game.
 """
 
@@ -12,13 +12,17 @@ import queue
 import sys
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
 _PRIMARY_LANGUAGE, _ENGLISH = 0x3FF, 0x09  # The low bits of a Windows language identifier.
 
+_BEST_FIRST = ("premium", "natural", "neural", "enhanced")
+"""What macOS and Windows call the better voices that a user can add."""
 
-def main() -> None:
+
+def answer_requests(serve: Callable[[dict[str, Any]], dict[str, object]]) -> None:
     answers = os.fdopen(os.dup(1), "w")
     # On Windows, a DLL that looks at standard input as it loads waits for whoever is reading that.
     asked = os.fdopen(os.dup(0))
@@ -29,7 +33,7 @@ def main() -> None:
     while True:
         request = json.loads(requests.get())
         try:
-            answer = {"voice": _serve(request)}
+            answer = serve(request)
         except Exception as error:
             answer = {"fault": str(error) or type(error).__name__}
         print(json.dumps(answer), file=answers, flush=True)
@@ -41,16 +45,19 @@ def _listen(asked: IO[str], requests: queue.SimpleQueue[str]) -> None:
     os._exit(0)  # Even if the engine hangs.
 
 
-def _serve(request: dict[str, Any]) -> str:
+def _serve(request: dict[str, Any]) -> dict[str, object]:
     import pyttsx3
 
     # On Windows an engine speaks only once, and `init` gives the last one until it is collected.
     gc.collect()
     engine = pyttsx3.init(debug=True)
-    voice = _choose_english(engine)
-    if request:
+    wanted, names = request.get("voice"), _ranked(engine)
+    voice = names.get(wanted or "") or next(iter(names.values()), engine.getProperty("voice"))
+    if voice != engine.getProperty("voice"):
+        engine.setProperty("voice", voice)
+    if "text" in request:
         _render(engine, request["text"], Path(request["path"]), request["words_a_minute"])
-    return f"{engine.driver_name} {voice}"
+    return {"voice": f"{engine.driver_name} {voice}", "voices": list(names)}
 
 
 def _render(engine: Any, text: str, path: Path, words_a_minute: int) -> None:
@@ -68,25 +75,32 @@ def _render(engine: Any, text: str, path: Path, words_a_minute: int) -> None:
         time.sleep(0.005 if sys.platform == "linux" else 0.05)
 
 
-def _choose_english(engine: Any) -> str:
-    """Keep the system's own voice, unless it is for another language and an English one exists."""
-    voice = engine.getProperty("voice")
-    english = _english_voices(engine)
-    if english and voice not in english:
+def _ranked(engine: Any) -> dict[str, str]:
+    """The English voices' identifiers by name: a better kind first, and else the system's own."""
+    own = engine.getProperty("voice")
+
+    def rank(voice: tuple[str, str]) -> list[bool]:
+        known_as = " ".join(voice).lower()
         # macOS lists its joke voices first.
-        voice = next((one for one in english if "samantha" in one.lower()), english[0])
-        engine.setProperty("voice", voice)
-    return str(voice)
+        marks = [
+            *(kind in known_as for kind in _BEST_FIRST),
+            voice[1] == own,
+            "samantha" in known_as,
+        ]
+        return [not mark for mark in marks]
+
+    return dict(sorted(_english_voices(engine), key=rank))
 
 
-def _english_voices(engine: Any) -> list[str]:
-    if engine.driver_name == "espeak":
-        return []  # It starts in English.
+def _english_voices(engine: Any) -> list[tuple[str, str]]:
     if engine.driver_name == "sapi5":
         # pyttsx3's own list fails if any voice has several languages, or states no age or gender.
-        return [one.Id for one in engine.proxy._driver._tts.GetVoices() if _speaks_english(one)]
+        tokens = engine.proxy._driver._tts.GetVoices()
+        return [(one.GetDescription(), one.Id) for one in tokens if _speaks_english(one)]
     voices = engine.getProperty("voices")
-    return [one.id for one in voices if any(str(code).startswith("en") for code in one.languages)]
+    return [
+        (v.name, v.id) for v in voices if any(str(code).startswith("en") for code in v.languages)
+    ]
 
 
 def _speaks_english(token: Any) -> bool:
@@ -98,4 +112,4 @@ def _speaks_english(token: Any) -> bool:
 
 
 if __name__ == "__main__":
-    main()
+    answer_requests(_serve)

@@ -1,4 +1,4 @@
-"""What a speech engine does, and the system's own: in a child process, within a time limit."""
+"""What a speech engine does, and the two that there are: each a child process with a time limit."""
 
 import json
 import queue
@@ -6,10 +6,10 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Protocol
+from typing import IO, Any, Protocol, TypeVar
 
 from voice_oink.errors import OinkError
 from voice_oink.sound.files.reading import read_waveform
@@ -22,6 +22,9 @@ WORDS_A_MINUTE = 165
 """A little under the engines' own 175 to 200, for children. A guess."""
 
 COMMAND = (sys.executable, "-P", str(Path(__file__).with_name("child.py")))
+NATURAL_COMMAND = (sys.executable, "-P", "-m", "voice_oink.sound.speech.natural")
+
+T = TypeVar("T")
 
 
 class EngineFault(Exception):
@@ -43,11 +46,10 @@ class Engine(Protocol):
         """End what is under way."""
 
 
-class SystemEngine:
-    """pyttsx3, and so SAPI, macOS's voices or eSpeak NG."""
-
-    def __init__(self) -> None:
+class _ChildEngine:
+    def __init__(self, command: Sequence[str], wanted: str | None = None) -> None:
         self.voice: str | None = None
+        self._command, self._wanted = command, wanted
         self._lock = threading.Lock()
         self._child: subprocess.Popen[str] | None = None
         self._answers: queue.SimpleQueue[str] = queue.SimpleQueue()
@@ -78,8 +80,8 @@ class SystemEngine:
             self._stop()
             raise EngineFault(str(error)) from error
 
-    def _ask(self, request: dict[str, object]) -> None:
-        print(json.dumps(request), file=self._requests(), flush=True)
+    def _ask(self, request: dict[str, object]) -> Any:
+        print(json.dumps({"voice": self._wanted, **request}), file=self._requests(), flush=True)
         try:
             answer = json.loads(self._answers.get(timeout=TIME_LIMIT))
         except queue.Empty:
@@ -87,6 +89,7 @@ class SystemEngine:
         if fault := answer.get("fault"):
             raise EngineFault(fault.splitlines()[0])
         self.voice = f"{answer['voice']} {WORDS_A_MINUTE}"
+        return answer
 
     def _requests(self) -> IO[str]:
         with self._lock:
@@ -94,7 +97,7 @@ class SystemEngine:
                 raise EngineFault("it was closed")
             if not self._child:
                 self._child = subprocess.Popen(
-                    COMMAND,
+                    self._command,
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
@@ -116,6 +119,50 @@ class SystemEngine:
             with suppress(OSError):
                 child.stdin.close()
             child.wait()
+
+
+class SystemEngine(_ChildEngine):
+    """pyttsx3, and so SAPI, macOS's voices or eSpeak NG. With no such `voice`, it has the best."""
+
+    def __init__(self, voice: str | None = None) -> None:
+        super().__init__(COMMAND, voice)
+
+    def voices(self) -> list[str]:
+        """The English ones, the best first."""
+        with self._guarded():
+            return list(self._ask({})["voices"])
+
+
+class NaturalEngine(_ChildEngine):
+    def __init__(self, network: Path, dictionary: Path) -> None:
+        super().__init__((*NATURAL_COMMAND, str(network), str(dictionary)))
+
+
+class FirstThatWorks:
+    """An engine, until it fails, and then its stand-in."""
+
+    def __init__(self, first: Engine, stand_in: Engine) -> None:
+        self.voice: str | None = None
+        self._engine, self._first, self._stand_in = first, first, stand_in
+
+    def identify(self) -> None:
+        self._ask(lambda engine: engine.identify())
+
+    def render(self, text: str) -> Waveform:
+        return self._ask(lambda engine: engine.render(text))
+
+    def close(self) -> None:
+        self._stand_in.close()
+        self._first.close()
+
+    def _ask(self, request: Callable[[Engine], T]) -> T:
+        try:
+            answer = request(self._engine)
+        except EngineFault:
+            self._engine = self._stand_in
+            answer = request(self._engine)
+        self.voice = self._engine.voice
+        return answer
 
 
 def _collect(pipe: IO[str], answers: queue.SimpleQueue[str]) -> None:

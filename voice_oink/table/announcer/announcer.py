@@ -3,12 +3,14 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from voice_oink.heard import Command
+from voice_oink.sound.live.speaker import Span
 from voice_oink.sound.speech.chimes import Chime, chime
 from voice_oink.sound.waveform import Waveform
 from voice_oink.table.announcer.phrases import commands_in
+from voice_oink.table.announcer.voicing import Voicing
 from voice_oink.table.audio.equipment import Equipment
 from voice_oink.table.news import Caption
 
@@ -29,6 +31,19 @@ class Line:
     of_event: bool = False
     late_caption: bool = False
     """It is shown only once it has been said."""
+    sound: Waveform | None = field(default=None, compare=False)
+    """Played in place of the words, which are then only its caption."""
+    effect: Callable[[Waveform], Waveform] | None = None
+    """What makes another's voice of the announcer's."""
+
+
+@dataclass(frozen=True)
+class Volumes:
+    """Each from 0 to 1."""
+
+    speech: float = 1.0
+    effects: float = 1.0
+    music: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -46,6 +61,8 @@ class Announcer:
         self, equipment: Equipment, tell: Callable[[Caption], None], *, speech: bool
     ) -> None:
         self.speech = speech
+        self.volumes = Volumes()
+        self.voicing = Voicing(equipment)
         self._equipment = equipment
         self._tell = tell
         self._queue: deque[Line] = deque()
@@ -53,10 +70,19 @@ class Announcer:
         self._current: _Said | None = None
         self._gives_up = math.inf
         self._patient = True
+        self._music_ends = self._sound_ends = 0.0
 
     @property
     def busy(self) -> bool:
         return bool(self._current or self._queue)
+
+    @property
+    def saying(self) -> Line | None:
+        return self._current.line if self._current else None
+
+    @property
+    def playing_music(self) -> bool:
+        return self._now < self._music_ends
 
     @property
     def holding(self) -> bool:
@@ -84,16 +110,25 @@ class Announcer:
 
     def prepare(self, texts: Iterable[str]) -> None:
         if self._speaking:
-            self._equipment.speech.prepare(list(texts))
+            self.voicing.prepare(texts)
 
     def say(self, *lines: Line | str) -> None:
         self._queue += (Line(line) if isinstance(line, str) else line for line in lines)
-        self.prepare(line.text for line in self._queue)
+        self.prepare(line.text for line in self._queue if not line.sound)
+
+    def fits(self, text: str, seconds: float) -> bool:
+        """Whether this is ready, and would be over within that time if it were said next."""
+        if not self._speaking:
+            return True
+        clip = None if self._queue else self.voicing.clip(text)
+        return clip is not None and max(0, self._sound_ends - self._now) + clip.seconds <= seconds
 
     def interrupt(self, *lines: Line | str) -> None:
         """Say these at once, in place of all that was still to be said."""
+        self._end_music()
         if self._current:
             self._equipment.source.speaker.hush()
+            self._sound_ends = 0.0
             self._said[-1] = replace(self._current, end=self._now)
             self._finish()
         self._queue.clear()
@@ -109,10 +144,18 @@ class Announcer:
         self._queue = deque(line for line in self._queue if line is kept)
 
     def sound(self, kind: Chime) -> None:
-        self._equipment.source.speaker.play(chime(kind))
+        self._play(chime(kind), self.volumes.effects)
+
+    def play_music(self, tune: Waveform) -> None:
+        """It gives way to anything else. A screen reader can't make it, so it gets none."""
+        if self.speech and self.volumes.music:
+            self._music_ends = self._play(tune, self.volumes.music).end
 
     def was_speaking(self, onset: float) -> bool:
         return bool(self._aloud_at(onset))
+
+    def was_saying(self, line: Line | None, onset: float) -> bool:
+        return any(said is line for said in self._aloud_at(onset))
 
     def was_naming(self, command: Command, onset: float) -> bool:
         """Whether a command that was heard at this moment may have been the announcer's own."""
@@ -142,11 +185,9 @@ class Announcer:
         return [said.line for said in self._said if said.aloud and said.start <= time <= said.end]
 
     def _try_next(self) -> None:
-        clip = None
-        if self._speaking:
-            clip = self._equipment.speech.clip(
-                self._queue[0].text, wait=self._equipment.speech_wait
-            )
+        clip = None if self._equipment.source.speaker.problem else self._queue[0].sound
+        if self._speaking and not clip:
+            clip = self.voicing.clip(self._queue[0].text)
             self._gives_up = min(self._gives_up, self._now + CLIP_WAIT)
             if clip is None and self._patient and self._now < self._gives_up:
                 return
@@ -158,15 +199,29 @@ class Announcer:
         if line.chime:
             self.sound(line.chime)
         if clip is None:
+            self._end_music()
             line = replace(line, late_caption=False)
             end = self._now + len(line.text) / READING_RATE
             self._current = _Said(line, self._now, end, aloud=not self.speech)
         else:
-            span = self._equipment.source.speaker.play(clip)
+            volume = self.volumes.effects if line.sound and not line.holds else self.volumes.speech
+            span = self._play(line.effect(clip) if line.effect else clip, volume)
             self._current = _Said(line, span.start, span.end, aloud=True)
         self._said.append(self._current)
         if not line.late_caption:
             self._tell(Caption(line.text, line.of_event))
+
+    def _play(self, clip: Waveform, volume: float) -> Span:
+        self._end_music()
+        # Squared, so that half the volume sounds about half as loud.
+        span = self._equipment.source.speaker.play(replace(clip, samples=clip.samples * volume**2))
+        self._sound_ends = span.end
+        return span
+
+    def _end_music(self) -> None:
+        if self.playing_music:
+            self._equipment.source.speaker.hush()
+            self._music_ends = self._sound_ends = 0.0
 
     def _finish(self) -> None:
         if self._current and self._current.line.late_caption:
