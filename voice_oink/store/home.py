@@ -20,6 +20,10 @@ MOVE_WAIT = 2.0 if sys.platform == "win32" else 0.0
 """Seconds. Windows moves nothing that is open, and a virus scanner opens whatever is new."""
 
 
+ABANDONED = 60.0
+"""Seconds after which a draft is of a game that was killed while it wrote."""
+
+
 def home() -> Path:
     """`OINK_HOME`, or the system's place for a user's data. It may not exist yet."""
     if chosen := os.environ.get("OINK_HOME"):
@@ -49,6 +53,7 @@ def write_atomically(path: Path, content: bytes) -> None:
     """Leave the old file or the whole new one, whatever happens meanwhile."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        sweep_drafts(path.parent, ABANDONED)
         handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
         try:
             with os.fdopen(handle, "wb") as file:
@@ -60,6 +65,13 @@ def write_atomically(path: Path, content: bytes) -> None:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
         raise unwritable(path, error) from error
+
+
+def sweep_drafts(folder: Path, older_than: float) -> None:
+    for draft in folder.glob(".*.part"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime >= older_than:
+                draft.unlink()
 
 
 def damage(path: Path, why: str) -> str:

@@ -6,6 +6,7 @@ from them afresh.
 
 import base64
 import hashlib
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -19,7 +20,7 @@ from voice_oink.errors import OinkError
 from voice_oink.game.rules import check_name, name_key
 from voice_oink.heard import OneSound
 from voice_oink.hearing.voices.voice import LABELS, LONGEST_TAKE, TAKES_KEPT, Voice
-from voice_oink.store.home import home, locked, unwritable
+from voice_oink.store.home import home, locked, sweep_drafts, unwritable
 from voice_oink.store.json_file import load_json, save_json
 from voice_oink.store.schema import Verbatim, read_as
 
@@ -79,7 +80,7 @@ def change_voice(name: str, change: Callable[[Voice], Voice]) -> Voice:
 
 
 def delete_voice(name: str) -> bool:
-    """Remove a player's voice, with any damaged copies. False if there was none."""
+    """Remove a player's voice, with any damaged or half-written copies. False if there was none."""
     path = _path(name, None)
     copies = list(path.parent.glob(f"{path.name}*"))
     try:
@@ -87,7 +88,21 @@ def delete_voice(name: str) -> bool:
             copy.unlink(missing_ok=True)
     except OSError as error:
         raise unwritable(path, error) from error
+    if copies:
+        with locked(_folder(None) / "all"):  # So nobody is writing one.
+            sweep_drafts(path.parent, older_than=-math.inf)
     return bool(copies)
+
+
+def rename_voice(old: str, new: str) -> None:
+    """It is under its new name before it leaves the old, so it is never lost."""
+    if not (voice := load_voice(old)):
+        return
+    if name_key(old) != name_key(new) and load_voice(new):
+        raise OinkError(f"The game knows another voice as {new}. Choose another name.")
+    change_voice(new, lambda _: replace(voice, name=new))
+    if name_key(old) != name_key(new):
+        delete_voice(old)
 
 
 def _folder(folder: Path | None) -> Path:

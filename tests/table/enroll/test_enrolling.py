@@ -9,7 +9,7 @@ import soundfile
 from sound_server import wait_until
 from synthetic import hum, words
 
-from voice_oink.block import RATE, Block
+from voice_oink.block import RATE
 from voice_oink.errors import OinkError
 from voice_oink.heard import OneSound
 from voice_oink.hearing.voices.voice import ONE_SOUND, Voice
@@ -17,13 +17,13 @@ from voice_oink.settings import Entrant, Settings
 from voice_oink.sound.live.picking import pick_input
 from voice_oink.store.settings_file import load_settings, save_settings, settings_path
 from voice_oink.store.voices import load_voice
-from voice_oink.table.enroll.at_microphone import (
-    SILENCE_TOLD_AFTER,
-    TakeCatcher,
-    enroll_at_microphone,
-)
+from voice_oink.table.audio.equipment import Equipment
+from voice_oink.table.audio.room import even_room
+from voice_oink.table.audio.simulated import SimulatedSource
+from voice_oink.table.enroll.at_microphone import Teacher, enroll_at_microphone
 from voice_oink.table.enroll.enrollment import Enrollment, clashes, label_named
 from voice_oink.table.enroll.players import remembered
+from voice_oink.table.enroll.take_catcher import SILENCE_TOLD_AFTER, Spoiled
 from voice_oink.ui.cli import main
 
 STRETCHES = (0.85, 1.0, 1.25)
@@ -66,8 +66,8 @@ def test_a_sound_that_is_being_redone_is_not_lost_halfway():
         (lambda: np.zeros(RATE, np.float32), "silent", False),
         (lambda: hiss(1) + 0.3, "silent", False),
         (lambda: hum(5), "too long", False),
-        (lambda: np.clip(take("oink") * 8, -1, 1), "clipped", True),
-        (lambda: np.clip(take("oink") * 8, -1, 1) / 4, "clipped", True),
+        (lambda: np.clip(take("oink") * 8, -1, 1), "too loud", True),
+        (lambda: np.clip(take("oink") * 8, -1, 1) / 4, "too loud", True),
         (lambda: take("sausage"), "unlike", True),
     ],
 )
@@ -201,43 +201,61 @@ def test_the_first_releases_choices_of_one_sound_hold_and_can_be_changed():
     assert one_sounds() == {"Ann": "any", "Bo": "off", "Cy": "any"}
 
 
-def caught(catcher, audio):
-    blocks = (Block(at, audio[at : at + 999, None]) for at in range(0, len(audio), 999))
-    return [take for block in blocks if (take := catcher.hear(block)) is not None]
+class Lesson:
+    """Teaching in a simulated room, whose microphone hears the announcer at the level `echo`."""
+
+    def __init__(self, recogniser, speech, labels=("oink",), echo=0.25):
+        self.room, self.told = SimulatedSource(1), []
+        self.room._room = even_room(1, echo=echo, lag=0.03)
+        self.enrollment = Enrollment("Ann", labels)
+        equipment = Equipment(self.room, speech, recogniser, (), {}, speech_wait=30)
+        self._teacher = Teacher(self.enrollment, equipment, self.told.append)
+
+    def hear(self, seconds, *shouts):
+        for at, sound in shouts:
+            self.room.shout(1, sound, at)
+        until = self.room.now() + seconds
+        while self.room.now() < until:
+            self._teacher.hear(*self.room.read(0))
 
 
-def test_the_prompt_and_a_creak_are_no_takes_and_two_syllables_are_one(recogniser):
-    audio, two = hiss(8), np.concatenate([hum(0.2), np.zeros(RATE // 5), hum(0.2, 120)])
-    for second, sound in (
-        (1, words("say oink the way you will in the game")),
-        (4, hum() / 20),
-        (6, two),
-    ):
-        audio[second * RATE :][: len(sound)] += sound
-    catcher = TakeCatcher(recogniser)
-    catcher.wait_until(2.0)
-    [found] = caught(catcher, audio)
+def test_the_prompt_and_a_creak_are_no_takes_and_two_syllables_are_one(recogniser, speech):
+    lesson = Lesson(recogniser, speech)
+    two = np.concatenate([hum(0.2), np.zeros(RATE // 5, np.float32), hum(0.2, 120)])
+    lesson.hear(9, (5, hum() / 200), (7, two))
+    assert (lesson.told[0], lesson.told[-1]) == (Enrollment("Bo").prompt, "Got it. Once more.")
+    assert Spoiled.TALKED_OVER not in lesson.told
+    [found] = load_voice("Ann").takes["oink"]
     assert len(two) < len(found) < len(two) + RATE // 2
 
 
-def test_a_long_silence_is_mentioned_once(recogniser):
-    assert list(map(len, caught(TakeCatcher(recogniser), hiss(2.5 * SILENCE_TOLD_AFTER)))) == [0]
+def test_each_of_three_quick_takes_is_answered_and_none_is_taken_for_the_next_sound(
+    recogniser, speech
+):
+    lesson = Lesson(recogniser, speech, ("oink", "moo"))
+    lesson.hear(9, *((5 + 0.8 * n, words("oink", stretch=s)) for n, s in enumerate((1, 1.1, 0.9))))
+    assert [text[:12] for text in lesson.told[1:]] == [
+        "Got it. Once",
+        "Got it. Say ",
+        "I have enoug",
+    ]
+    assert {label: len(some) for label, some in load_voice("Ann").takes.items()} == {"oink": 2}
 
 
-def test_a_voice_is_taught_at_the_microphone_with_no_key(sound_server, recogniser, monkeypatch):
-    prompt_is_over = threading.Event()
+@pytest.mark.parametrize(("echo", "answer"), [(0, "Got it. Once more."), (1, Spoiled.TALKED_OVER)])
+def test_a_shout_over_the_prompt_is_kept_or_asked_for_again(recogniser, speech, echo, answer):
+    lesson = Lesson(recogniser, speech, echo=echo)
+    lesson.hear(8, (1.8, words("oink")))
+    assert lesson.told[1:] == [answer]
 
-    class Watched(TakeCatcher):
-        def wait_until(self, moment):
-            prompt_is_over.clear()
-            super().wait_until(moment)
 
-        def hear(self, block):
-            if block.end / RATE > self._from + 0.3:
-                prompt_is_over.set()
-            return super().hear(block)
+def test_a_long_silence_is_mentioned_once(recogniser, speech):
+    lesson = Lesson(recogniser, speech)
+    lesson.hear(3 * SILENCE_TOLD_AFTER)
+    assert lesson.told[1:] == [Spoiled.SILENCE]
 
-    monkeypatch.setattr("voice_oink.table.enroll.at_microphone.TakeCatcher", Watched)
+
+def test_a_voice_is_taught_at_the_microphone_with_no_key(sound_server, recogniser):
     enrollment, told, stop = Enrollment("Ann"), [], threading.Event()
     arguments = enrollment, pick_input("pulse", 2), told.append, recogniser, stop.is_set
     teacher = threading.Thread(target=enroll_at_microphone, args=arguments)
@@ -245,13 +263,14 @@ def test_a_voice_is_taught_at_the_microphone_with_no_key(sound_server, recognise
     with sound_server.listen() as speaker:
         teacher.start()
         try:
-            for takes_given in range(2):
-                wait_until(lambda given=takes_given: len(told) > given, "the next prompt")
-                wait_until(prompt_is_over.is_set, "the prompt's end")
+            wait_until(
+                lambda: np.abs(speaker.samples()[:-RATE]).max(initial=0) > 0.05, "the prompt"
+            )
+            for given in (1, 2):
                 sound_server.shout({2: take("oink")})
+                wait_until(lambda given=given: len(told) > given, "the answer")
             wait_until(lambda: enrollment.done, "the second take")
         finally:
             stop.set()
             teacher.join()
-        assert np.abs(speaker.samples()).max() > 0.05
     assert "oink" in told[0] and load_voice("Ann").knows("oink")

@@ -81,15 +81,47 @@ def test_nothing_moves_for_long_and_with_reduced_motion_nothing_moves(page, stag
     assert all(end <= 5000 for end in ends)
 
 
-def test_a_switch_on_the_space_bar_still_works_after_a_button_was_clicked(page, stage):
+def asked(page, stage):
+    """All that the page has asked for. A last key shows that nothing is still on its way."""
+    page.evaluate("document.activeElement.blur()")
+    page.keyboard.press("#")
+    wait_until(lambda: stage.asked[-1:] == [{"action": "press", "key": "#"}], "the page to ask")
+    return [m.get("key") or m.get("command") or m["action"] for m in stage.asked[:-1]]
+
+
+def test_a_switch_on_the_space_bar_never_presses_the_focused_button(page, stage):
     stage.show({**TABLE["playing"][0], "keys": ["space", "a"]})
     page.get_by_role("button", name="Save that").click()
-    for key in ("Space", "Shift+A", "z", "Control+a"):
+    for key in ("Space", "Shift+A", "Control+a"):
         page.keyboard.press(key)
-    page.get_by_role("button", name="Pause the game").press("Space")
-    wait_until(lambda: len(stage.asked) >= 4, "the page to ask")
-    asked = [message.get("key") or message["command"] for message in stage.asked]
-    assert asked == ["save", "space", "a", "pause"]
+    for key in ("Space", "Space", "Enter"):
+        page.get_by_role("button", name="Pause the game").press(key)
+    assert asked(page, stage) == ["save", "space", "a", "space", "space", "pause"]
+
+
+@pytest.mark.parametrize("counted", [True, False], ids=["a mouse", "a touch screen"])
+def test_the_second_half_of_a_double_click_lands_on_nothing(page, stage, counted):
+    page.clock.install()
+    stage.show(*TABLE["playing"])
+    box = page.get_by_role("button", name="Pause the game").bounding_box()
+    spot = box["x"] + box["width"] - 20, box["y"] + 20
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    page.mouse.click(*spot)
+    stage.show(*TABLE["paused"])
+    expect(page.get_by_role("button", name="Quit the game")).to_be_visible()
+    if counted:
+        page.clock.run_for(1000)  # Slower than we would wait, as its user has set it.
+    page.mouse.down(click_count=1 + counted)
+    page.mouse.up(click_count=1 + counted)
+    page.clock.run_for(1000)
+    page.mouse.click(*spot)
+    assert asked(page, stage) == ["pause", "quit"]
+
+
+def test_a_double_click_undoes_once(page, stage):
+    stage.show(*TABLE["paused"])
+    page.get_by_role("button", name="Undo that").dblclick()
+    assert asked(page, stage) == ["undo"]
 
 
 def test_the_keyboard_alone_opens_a_dialog_and_comes_back_to_its_place(page, stage):

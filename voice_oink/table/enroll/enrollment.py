@@ -22,11 +22,11 @@ from voice_oink.wording import letters
 
 _load_network = lru_cache(maxsize=1)(load_network)
 
-_FLAW_CURES = {
-    Flaw.SILENT: "Try it louder or nearer, and see that the microphone is on.",
-    Flaw.TOO_LONG: "Keep it to three seconds.",
-    Flaw.CLIPPED: "Move back from the microphone a little.",
-    Flaw.ODD: "Try again. If that is how you make it, do the same, and I will keep it.",
+_ADVICE = {
+    Flaw.SILENT: "That was silent. Try it louder or nearer, and see that the microphone is on.",
+    Flaw.TOO_LONG: "That was too long. Keep it to three seconds.",
+    Flaw.CLIPPED: "That was too loud. Move back from the microphone a little.",
+    Flaw.ODD: "That was unlike the last one. If it is how you make it, do the same again.",
 }
 
 
@@ -84,7 +84,7 @@ class Enrollment:
         if self.label == ONE_SOUND:
             return "Make your one sound, the way you will in the game."
         words = PHRASES[Command(self.label)][0] if self.label in PHRASES else self.label
-        return f'Say "{words}" the way you will in the game, or make your own sound for it.'
+        return f'Say "{words}", or make your own sound for it.'
 
     def offer(self, sound: Samples | None) -> Feedback:
         """Judge a recording of one take, and keep it if it is good."""
@@ -96,12 +96,12 @@ class Enrollment:
             return Feedback(self.prompt)
         take = Flaw.SILENT if sound is None else trim(sound)
         if isinstance(take, Flaw):
-            return Feedback(_advice(take))
+            return Feedback(_ADVICE[take])
         flaw = flaws([*self._takes[self.label], take])[-1]
         # The same flaw twice running is let through, for a player who can't press "keep".
         if flaw and (self._held is None or flaw is not self._held_for):
             self._held, self._held_for = take, flaw
-            return Feedback(_advice(flaw), odd=True)
+            return Feedback(_ADVICE[flaw], odd=True)
         disputed = flaw is Flaw.ODD and self.have == 1
         if disputed and self._held is not None and not odd_ones([self._held, take], _network()):
             self._takes[self.label] = (self._held,)  # Two against one: the first was the odd one.
@@ -166,7 +166,3 @@ def label_named(text: str) -> str:
 def _network() -> Network | None:
     """The model's network if it is at hand. Advice on a take is not worth a download."""
     return _load_network(chosen_model() or model_folder())
-
-
-def _advice(flaw: Flaw) -> str:
-    return f"That take {flaw}. {_FLAW_CURES[flaw]}"

@@ -1,25 +1,35 @@
-// Slap keys, call keys and switches. The table decides what a key means.
+// Players' keys, switches and the command keys. The game decides what a key means.
 
+import { ignoreDoubleClicks } from "./clicks.js";
 import { send } from "./connection.js";
 
 const NAMED = { " ": "space", Enter: "enter" };
 const screen = document.getElementById("screen");
 
-/** `currentTable()` is the table's last message, or null on any other screen. */
-export function listenToKeys(currentTable) {
-  addEventListener("keydown", (event) => {
-    const table = currentTable();
-    if (!table || event.ctrlKey || event.altKey || event.metaKey) return;
-    const key = NAMED[event.key] ?? event.key.toLowerCase();
-    const worksAControl = event.key in NAMED && event.target.closest("button, input");
-    if (worksAControl || document.querySelector("dialog")) return;
-    if (!(event.key in NAMED) && !table.keys.includes(key)) return;
-    event.preventDefault();
-    send("press", { key });
-  });
+/** A player's key is theirs wherever the focus is, but in a field that is being typed in. */
+function isForTheGame(event, key, { keys = [] }) {
+  if (event.ctrlKey || event.altKey || event.metaKey) return false;
+  if (event.target.closest("input[type=text], select")) return false;
+  if (keys.includes(key)) return true;
+  if (document.querySelector("dialog") || event.repeat) return false;
+  return event.key in NAMED ? !event.target.closest("button, input") : key.length === 1;
+}
 
-  // A button that was clicked with the mouse must not go on to swallow somebody's switch.
+/** `current()` is the last message of set-up or the table, or null on any other screen. */
+export function listenToKeys(current) {
+  const onkey = (event) => {
+    const key = NAMED[event.key] ?? event.key?.toLowerCase();
+    if (!key || !current() || !isForTheGame(event, key, current())) return;
+    event.preventDefault(); // Some browsers press a button when the key comes up.
+    if (event.type === "keydown") send("press", { key });
+  };
+  addEventListener("keydown", onkey);
+  addEventListener("keyup", onkey);
+
+  // A button that was clicked with the mouse must not go on to swallow the space bar.
   addEventListener("click", (event) => {
-    if (currentTable() && event.detail > 0 && !document.querySelector("dialog")) screen.focus();
+    const clicked = event.detail > 0 && event.target.closest("button");
+    if (current() && clicked && !document.querySelector("dialog")) screen.focus();
   });
+  ignoreDoubleClicks();
 }
