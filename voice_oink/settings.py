@@ -43,6 +43,8 @@ class Entrant:
     penalty: Penalty | None = None
     """None is the table's."""
     handicap: float = 0.0
+    phone: str | None = None
+    """Their seat's id, if a phone is their microphone and their keys. `device` is then unused."""
 
     @property
     def listened_to(self) -> bool:

@@ -14,7 +14,6 @@ from voice_oink.sound.live.device_feed import device_feeds
 from voice_oink.sound.live.devices import Device, Input
 from voice_oink.sound.live.mixer import Mixer
 from voice_oink.sound.live.portaudio import CALLBACK_SECONDS
-from voice_oink.sound.live.slot import Slot
 from voice_oink.sound.live.speaker import Speaker
 from voice_oink.sound.live.track import Delivery
 from voice_oink.sound.live.trouble import Trouble
@@ -85,9 +84,7 @@ class Card:
 class Machine:
     """Cards, a mixer and a timer that only moves when it is told to. Time 0 is the clock's."""
 
-    def __init__(
-        self, hardware: Sequence[Hardware], *, speaker: bool = False, slots: int = 0
-    ) -> None:
+    def __init__(self, hardware: Sequence[Hardware], *, speaker: bool = False) -> None:
         self.timer = 0.0
         self.cards = [Card(one, n, -0.3 - 0.0137 * n) for n, one in enumerate(hardware)]
         devices = [card.device for card in self.cards]
@@ -97,8 +94,7 @@ class Machine:
         clock = Clock()
         self.speaker = Speaker(clock, lambda: self.timer)
         self.feeds = device_feeds(clock, self.inputs, set())
-        self.slots = [Slot(clock, len(self.inputs) + slot) for slot in range(slots)]
-        self.mixer = Mixer(clock, [*self.feeds, *self.slots], self.speaker if speaker else None)
+        self.mixer = Mixer(clock, self.feeds, self.speaker if speaker else None)
 
     def sound(self, at: float, clip: Samples, gains: Sequence[float]) -> None:
         """A sound in the room, and how loud it is on each input."""

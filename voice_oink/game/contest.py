@@ -1,11 +1,11 @@
 """The race for one card: which calls count, and which of them came first."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from voice_oink.game.calls import DEAD_HEAT, NEVER, Call
 from voice_oink.game.cards import Due
-from voice_oink.game.events import Excuse, PhotoFinish, Place, Reveal, ms
+from voice_oink.game.events import Excuse, PhotoFinish, Place, Reveal, Uncertain, Unheard, ms
 from voice_oink.game.rules import Player
 from voice_oink.heard import Reason
 
@@ -22,10 +22,24 @@ class Window:
 
     reveal: Reveal
     closes: int = NEVER
+    uncertainty: dict[str, int] = field(default_factory=dict)
+    """By player, how far their microphone's clock may be out."""
+    unheard: set[str] = field(default_factory=set)
 
     @property
     def opens(self) -> int:
         return ms(self.reveal.at)
+
+    @property
+    def seen(self) -> int:
+        """The moment that reactions and handicaps count from."""
+        return self.opens + ms(self.reveal.lag or 0)
+
+    def note(self, cue: Uncertain | Unheard) -> None:
+        if isinstance(cue, Unheard):
+            self.unheard.add(cue.player)
+        else:
+            self.uncertainty[cue.player] = max(self.uncertainty.get(cue.player, 0), ms(cue.seconds))
 
 
 @dataclass(frozen=True)
@@ -41,6 +55,8 @@ class Entry:
     """The onset, or the end of the handicap that holds a right call back."""
     late: bool
     """It came after the race was run, so it neither wins nor is punished."""
+    timed_by: tuple[str, ...] = ()
+    """Those whose microphone may have timed it. Nobody, for a key."""
 
     @property
     def held(self) -> bool:
@@ -81,7 +97,7 @@ class Contest:
 
     def excuse(self, call: Call, suspects: Sequence[Player]) -> Reason | Excuse | None:
         """Why a call is nobody's first on this card, if it isn't."""
-        age = call.onset - self.window.opens
+        age = call.onset - self.window.seen
         right = call.answers(self._call_due)
         if age < TOO_EARLY:
             return Excuse.TOO_EARLY
@@ -99,7 +115,7 @@ class Contest:
 
     def missed(self, call: Call, suspects: Sequence[Player]) -> list[Missed]:
         """Whose right call a sound that was not understood may have been."""
-        if not self.due or self.settled or call.onset - self.window.opens < TOO_EARLY:
+        if not self.due or self.settled or call.onset - self.window.seen < TOO_EARLY:
             return []
         of, why = self.window.reveal.at, self.due.why
         return [Missed(p.name, of, call.onset / 1000, why) for p in suspects if self.may_call(p)]
@@ -113,7 +129,7 @@ class Contest:
 
     def counts(self, call: Call, suspects: Sequence[Player]) -> int:
         """When a right call counts from: its onset, or the end of its player's handicap."""
-        return max(call.onset, self.window.opens + min(self._handicaps[p.name] for p in suspects))
+        return max(call.onset, self.window.seen + min(self._handicaps[p.name] for p in suspects))
 
     def enter(self, call: Call, suspects: Sequence[Player]) -> Entry:
         right = call.answers(self._call_due)
@@ -126,6 +142,7 @@ class Contest:
             onset=call.onset,
             counts=self.counts(call, suspects) if right else call.onset,
             late=self.settled or (beaten and not right),
+            timed_by=() if call.pressed else tuple(player.name for player in suspects),
         )
         self._entries.append(entry)
         return entry
@@ -136,14 +153,18 @@ class Contest:
 
     def settles(self) -> int:
         """The first onset at which a call could no longer win or tie."""
-        limits = (entry.counts + DEAD_HEAT + 1 for entry in self._entries if entry.right)
-        return min([self.window.closes, *limits])
+        first = next((entry for entry in self._in_order() if entry.right), None)
+        if not first:
+            return self.window.closes
+        rivals = (far for name, far in self.window.uncertainty.items() if name != first.player)
+        widest = DEAD_HEAT + self._uncertainty(first) + max(rivals, default=0)
+        return min(self.window.closes, first.counts + widest + 1)
 
     def settle(self) -> None:
         self.settled = True
         right = [entry for entry in self._in_order() if entry.right]
-        level = [entry for entry in right if entry.counts - right[0].counts <= DEAD_HEAT]
-        self.winners = [e for e in level if not any(_outrun(e, other) for other in level)]
+        level = [e for e in right if e.counts - right[0].counts <= self._dead_heat(e, right[0])]
+        self.winners = [e for e in level if not any(self._outrun(e, other) for other in level)]
 
     def photo_finish(self) -> PhotoFinish | None:
         if not self.winners or not self.due:
@@ -159,19 +180,26 @@ class Contest:
 
     def time(self, entry: Entry) -> float:
         """Seconds from the card to a call."""
-        return (entry.onset - self.window.opens) / 1000
+        return (entry.onset - self.window.seen) / 1000
 
     def _in_order(self) -> list[Entry]:
         return sorted(self._entries, key=lambda entry: (entry.counts, entry.onset))
 
+    def _uncertainty(self, entry: Entry) -> int:
+        return max((self.window.uncertainty.get(name, 0) for name in entry.timed_by), default=0)
+
+    def _dead_heat(self, one: Entry, other: Entry) -> int:
+        """One clock may be as early as the other is late."""
+        return DEAD_HEAT + self._uncertainty(one) + self._uncertainty(other)
+
+    def _outrun(self, entry: Entry, other: Entry) -> bool:
+        """Calls held to the same moment are ordered by onset."""
+        behind = entry.onset - other.onset
+        return _held_together(entry, other) and behind > self._dead_heat(entry, other)
+
 
 def _held_together(one: Entry, other: Entry) -> bool:
     return one.held and other.held and one.counts == other.counts
-
-
-def _outrun(entry: Entry, other: Entry) -> bool:
-    """Calls held to the same moment are ordered by onset."""
-    return _held_together(entry, other) and entry.onset - other.onset > DEAD_HEAT
 
 
 def _margin(winner: Entry, second: Entry) -> int:

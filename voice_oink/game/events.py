@@ -41,6 +41,8 @@ class Reveal:
     sitting_out: tuple[str, ...] = ()
     waiting: tuple[str, ...] = ()
     """With turns, the players whose round it isn't."""
+    lag: float | None = None
+    """Seconds until the players saw it, where the game's clock waits for phones."""
     before: Standing | None = field(default=None, compare=False, repr=False)
     """Where a clip that begins with this card starts from. It is not part of the JSON."""
 
@@ -59,6 +61,23 @@ class Press:
     at: float
     player: str
     key: str
+
+
+@dataclass(frozen=True)
+class Uncertain:
+    """On the card that is up, a player's sound may lie this many seconds early or late."""
+
+    at: float
+    player: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Unheard:
+    """On the card that is up, silence stands in for a player's phone, which is late or away."""
+
+    at: float
+    player: str
 
 
 @dataclass(frozen=True)
@@ -133,6 +152,8 @@ class Won:
     decided: float = 0.0
     cards: int = 0
     why: str = ""
+    unheard: tuple[str, ...] | None = None
+    """Whose phones were not heard on this card, if any."""
 
 
 @dataclass(frozen=True)
@@ -145,6 +166,7 @@ class Tie:
     decided: float = 0.0
     cards: int = 0
     why: str = ""
+    unheard: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -156,6 +178,7 @@ class Unclaimed:
     decided: float = 0.0
     channel: int | None = None
     why: str = ""
+    unheard: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -278,7 +301,7 @@ class Over:
     times: Mapping[str, Times] = field(default_factory=dict)
 
 
-Cue = Reveal | Closed | Press | Paused | Resumed | Paced | Corrected | Over
+Cue = Reveal | Closed | Press | Uncertain | Unheard | Paused | Resumed | Paced | Corrected | Over
 Verdict = Mistake | Won | Tie | Unclaimed
 Event = Cue | Verdict | PhotoFinish | Ignored | BackIn | Handicaps
 
@@ -286,6 +309,8 @@ NAMES: Mapping[type[Event], str] = {
     Reveal: "reveal",
     Closed: "closed",
     Press: "press",
+    Uncertain: "uncertain",
+    Unheard: "unheard",
     Paused: "paused",
     Resumed: "resumed",
     Paced: "pace",

@@ -21,7 +21,9 @@ from voice_oink.game.events import (
     Resumed,
     Reveal,
     Tie,
+    Uncertain,
     Unclaimed,
+    Unheard,
     Won,
     ms,
 )
@@ -87,6 +89,10 @@ class Game:
         """When the open card's time began to run, or to run again."""
         self._lag = 0
         """How long after that it reached the players."""
+        self.trails = 0.0
+        """Seconds by which the game's clock is behind the room, because it waits for phones."""
+        self._links: dict[str, tuple[float, bool]] = {}
+        """By player, how uncertain their clock is, and whether they are unheard."""
         self._plans: list[tuple[int, str, str]] = []
         """What the bots will call on the open card: when, who and what."""
 
@@ -103,6 +109,11 @@ class Game:
     def press(self, player: str, key: str, at: float | None = None) -> list[Event]:
         """A key counts from now at the earliest: it can't reach back into what was judged."""
         return self._cue(Press(max(self._referee.now, ms(at or 0)) / 1000, player, key))
+
+    def link(self, player: str, uncertainty: float, *, unheard: bool) -> list[Event]:
+        """How a player's microphone comes through, on the open card and on all to come."""
+        self._links[player] = uncertainty, unheard
+        return self._referee.cue(self._doubts())
 
     def pause(self) -> list[Event]:
         if self.paused or self.over:
@@ -252,12 +263,25 @@ class Game:
         if not name:
             return self._referee.cue([Over(at=self._seconds)])
         card = self.dealer.turn_up(name, self.board.standing.top)
-        events = self._referee.cue([*self._follow_the_table(), Reveal(self._seconds, card, name)])
+        reveal = Reveal(self._seconds, card, name, lag=ms(self.trails) / 1000 or None)
+        events = self._referee.cue([*self._follow_the_table(), reveal])
+        events += self._referee.cue(self._doubts())
+        self._runs_from = now = now + ms(self.trails)
         if self._rules.clock and self._referee.contest:
             self._deadline = now + ms(self.board.pace)
             plans = self._plan(self._referee.contest)
             self._plans = [(now + wait, name, call) for wait, name, call in plans]
         return events
+
+    def _doubts(self) -> list[Cue]:
+        """What the open card has yet to be told. Each is told anew, so that a clip has it too."""
+        window, cues = self._referee.undecided, list[Cue]()
+        for name, (uncertainty, unheard) in self._links.items():
+            if window and ms(uncertainty) > window.uncertainty.get(name, 0):
+                cues.append(Uncertain(self._seconds, name, uncertainty))
+            if window and unheard and name not in window.unheard:
+                cues.append(Unheard(self._seconds, name))
+        return cues
 
     def _follow_the_table(self) -> list[Paced]:
         """Only a new stack gets a new pace, so that it never tells of the card before it."""

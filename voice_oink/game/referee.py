@@ -38,6 +38,7 @@ gave them one by one. When to give them is not the referee's business: that is `
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from statistics import median
 
@@ -62,7 +63,9 @@ from voice_oink.game.events import (
     Reveal,
     Tie,
     Times,
+    Uncertain,
     Unclaimed,
+    Unheard,
     Won,
     ms,
 )
@@ -104,6 +107,13 @@ class Referee:
             return not theirs and self.board.on_the_table(one.of)
 
         return list(filter(open_to, self._missed.values()))
+
+    @property
+    def undecided(self) -> Window | None:
+        """The card that is up, until it is settled."""
+        if self._coming:
+            return self._coming[-1]
+        return self.contest.window if self.contest and not self.contest.settled else None
 
     def cue(self, cues: Iterable[Cue]) -> list[Event]:
         """Take note of what the table did, or will do."""
@@ -159,6 +169,8 @@ class Referee:
                 self._close(_time(cue))
             case Press():
                 self._calls.pressed(cue)
+            case Uncertain() | Unheard() if self.undecided:
+                self.undecided.note(cue)
             case Paced():
                 self.board.pace = cue.pace
             case Paused() if not paused:
@@ -263,6 +275,8 @@ class Referee:
             return
         handicaps = self.board.handicaps
         verdict = self._verdict(contest, finish.call, finish.why)
+        unheard = tuple(p.name for p in self._players if p.name in contest.window.unheard)
+        verdict = replace(verdict, unheard=unheard or None)
         self.board.award(verdict)
         yield verdict
         yield finish

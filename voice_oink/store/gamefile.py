@@ -23,7 +23,9 @@ from voice_oink.game.events import (
     Press,
     Reveal,
     Tie,
+    Uncertain,
     Unclaimed,
+    Unheard,
     Won,
     ms,
 )
@@ -236,6 +238,8 @@ def _checked(event: Event, header: Header) -> Event:
             raise OinkError('the rules leave out donkeys: change the card, or "donkey" in "rules"')
         case Press():
             return Press(event.at, seated(event.player), choose(event.key, _WORDS, "a key"))
+        case Uncertain() | Unheard():
+            return replace(event, player=seated(event.player))
         case Corrected(to=str(name)):
             return replace(event, to=seated(name))
         case Mistake() | Won():

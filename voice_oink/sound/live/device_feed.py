@@ -27,7 +27,7 @@ _OUT_OF_PLAY = {
 def device_feeds(clock: Clock, inputs: Sequence[Input], gated: set[str]) -> list["DeviceFeed"]:
     """One for each device. `gated` has the labels of inputs with a noise gate, and gains more."""
     feeds: list[DeviceFeed] = []
-    for device in dict.fromkeys(one.device for one in inputs):
+    for device in dict.fromkeys(one.device for one in inputs if not one.sender):
         feeds.append(DeviceFeed(clock, device, inputs, gated, feeds))
     return feeds
 

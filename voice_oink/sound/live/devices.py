@@ -8,6 +8,7 @@ from typing import Any
 
 from voice_oink.sound.live.device_names import CUT, lasting, twin_name
 from voice_oink.sound.live.portaudio import list_devices
+from voice_oink.sound.live.sender import Sender
 
 SERVER_CLAIM = 32
 """Sound servers and ALSA's plug-ins claim this many channels or more, whatever is behind them."""
@@ -72,12 +73,17 @@ class Device:
         return not self.is_server and not _BUILT_IN.search(self.known_as)
 
 
+PHONE = Device(-1, "Phone", 1, _USUAL_RATE)
+"""It stands for the device of every input that has a `sender`. No driver knows it."""
+
+
 @dataclass(frozen=True)
 class Input:
     """One channel of one device: what a player shouts into."""
 
     device: Device
     channel: int = 1
+    sender: Sender | None = None
 
     @property
     def label(self) -> str:

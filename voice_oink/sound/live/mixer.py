@@ -5,7 +5,7 @@ Theory of operation
 Who was first can be told only on one clock, and each microphone has a clock of its own. So below
 the mixer each source of sound is a `Feed`, whose job is to lay its samples on the shared `Clock`,
 at `RATE`. A sound card's feed works out their place from when they arrive (`device_feed.py`). A
-`Slot` is told their place, by a sender that counts its own samples (`slot.py`).
+phone numbers its samples, and its place is found by where it hears the speaker (`sender_feed.py`).
 
 The mixer is asked, with the timer's reading, for all that is ready. It lets each feed take in what
 has come, and then hands out as many samples as *every* feed can give, side by side, with what the

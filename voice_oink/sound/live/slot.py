@@ -1,73 +1,163 @@
-"""A column of the mixer that senders may come to and leave, and that is silent while empty."""
+"""One sender's sound, laid on the shared clock: at first by a guess, and then by ear.
 
-from collections import deque
-from dataclasses import dataclass, field
+The network shows when a sample arrived, and not how long the phone had held it, which may be 20 ms
+or 300. So its sound is first put in the middle of what is possible, with that much uncertainty.
+Each time that it hears the speaker, `heard` is told how far out it lies. A large error is a slipped
+buffer, and is mended in a step. A small one is drift, and is steered out by resampling, because a
+step would make the echo filter lose its place.
+"""
+
+import math
 
 import numpy as np
+import soxr
 
-from voice_oink.block import RATE, Block, Samples
-from voice_oink.sound.live.clock import LONGEST_GAP, Clock
-from voice_oink.sound.live.trouble import Fault, Trouble
+from voice_oink.block import RATE, Samples
+from voice_oink.sound.live.clock import Clock
+from voice_oink.sound.live.sender import LONGEST_WAIT, MOST_DRIFT, Capture, Packet, Sender
 
-_HELD = round((LONGEST_GAP + 1) * RATE)  # Sound for further ahead than this can't be real.
+USUAL_DELAY = 0.15
+"""Seconds that a phone is taken to hold its sound, give or take as much."""
 
+POSSIBLE_DELAYS = (-0.15, 0.85)
+"""Seconds that the ear may find. A speaker that is prompter than it says makes one negative."""
 
-@dataclass
-class Sender:
-    """A microphone that numbers its own samples, so that when they arrive says nothing."""
+FRESH_FOR = 10.0
+"""Seconds for which a clock that was set is trusted: 2 ms of the worst drift, and three cards."""
 
-    id: str
-    """The same each time that it comes."""
-    zero: int
-    """The clock's sample at its own sample 0. It may be set anew, as it becomes better known."""
-    wait: float
-    """The most seconds for which the other inputs are kept waiting for it."""
-    blocks: deque[Block] = field(default_factory=deque)
-    """Any thread may append its mono sound, in any order."""
+_SLIP = 0.03  # Seconds. A browser's capture slips by a buffer, 10 to 23 ms, now and then.
+_COARSE = 0.01  # Seconds to which an uncertainty is rounded up, so that it seldom changes.
+_WORTH_A_STEP = 0.0015  # Seconds: more than the worst drift makes between two cards.
+_STEERED_IN = 3.0  # Seconds in which a small error falls to a third: about one card.
+_LEARNING = 0.5  # How much of a surprise is put down to drift. A hand that moves makes the rest.
+_KEPT = 2 * RATE  # Samples before the next to be handed out: for the ear, and for a step back.
+_LONGEST_SKIP = 10.0  # Seconds. After a longer gap there is nothing to carry on from.
 
 
 class Slot:
-    can_lead = False
+    """Places are samples of the clock."""
 
-    def __init__(self, clock: Clock, column: int) -> None:
-        self.columns = [column]
-        self.sender: Sender | None = None
-        """Any thread may change it."""
+    def __init__(self, clock: Clock, sender: Sender) -> None:
+        self.sender = sender
         self._clock = clock
-        self._heard: Sender | None = None
-        self._held = np.full((_HELD, 1), np.nan, np.float32)  # From the next to be handed out.
-        self._missed = 0
+        self._capture: Capture | None = None
+        self._resampler = _resampler(RATE)
+        self._in_resampler = 0.0
+        """Seconds of sound that have gone in, and have yet to come out."""
+        self._sound: Samples = np.zeros(0, np.float32)
+        self._end = -math.inf
+        """Where the sound that has come so far ends."""
+        self._next = 0
+        """The number of the capture's next sample."""
+        self._set_at: float | None = None
+        """When the ear last set it, in seconds on the clock."""
+        self._assumed = self._unsure = 0.0
+        """Its delay, and how far that may be out, for as long as the ear hasn't."""
+        self._error = self._drift = 0.0
 
-    def advance(self, timer: float, step: float, *, leads: bool) -> list[Trouble]:
-        if (sender := self.sender) is not self._heard:
-            self._heard = sender
-            self.forget()
-        while sender and sender.blocks:
-            block = sender.blocks.popleft()
-            start = sender.zero + block.start - self._clock.handed_out
-            in_time = block.samples[max(0, -start) : max(0, _HELD - start)]
-            self._held[max(0, start) :][: len(in_time)] = np.nan_to_num(in_time)
-        if sender and self._missed and not np.isnan(self._held[0, 0]):
-            seconds, self._missed = self._missed / RATE, 0
-            message = f'The microphone "{sender.id}" missed {seconds:.2f} s of sound.'
-            inputs = (self.columns[0] + 1,)
-            return [Trouble(Fault.GAP, self._clock.seconds, message, inputs, seconds)]
-        return []
+    @property
+    def end(self) -> float:
+        return self._end
 
-    def ready(self, now: int) -> int:
-        sender, due = self._heard, now - self._clock.handed_out
-        given_up = min(max(0, due - round(sender.wait * RATE) if sender else due), _HELD)
-        unbroken = int(np.argmax(np.isnan(np.append(self._held[given_up:], np.nan))))
-        return min(due, given_up + unbroken)
+    @property
+    def is_set(self) -> bool:
+        return self._set_at is not None
 
-    def take(self, count: int) -> Samples:
-        taken = self._held[:count]
-        self._held = np.concatenate([self._held[count:], np.full_like(taken, np.nan)])
-        self._missed += int(np.isnan(taken).sum())
-        return np.nan_to_num(taken)
+    @property
+    def uncertainty(self) -> float:
+        """Seconds by which its sound may lie too early or too late."""
+        if self._set_at is None:
+            seconds = self._unsure
+        else:
+            age = self._clock.seconds - self._set_at
+            seconds = 0.0 if age < FRESH_FOR else min(_SLIP + age * MOST_DRIFT / 2, USUAL_DELAY)
+        return round(math.ceil(round(seconds / _COARSE, 6)) * _COARSE, 3)
 
-    def judge(self, block: Block) -> list[Trouble]:
-        return []
+    def take_in(self) -> None:
+        packets = self.sender.packets
+        while packets:
+            self._add(packets.popleft())
+        if self._capture and not self.is_set:
+            self._step(self._delay(self._capture) - self._assumed, at_least=_COARSE)
+        elif self._capture and self._delay(self._capture) < POSSIBLE_DELAYS[0]:
+            self.forget()  # It has numbered its sound into the future.
+        # What comes too late is of no use, and mustn't pile up while nobody reads.
+        wanted = max(0, min(self._end - self._clock.handed_out + _KEPT, len(self._sound)))
+        self._sound = self._sound[len(self._sound) - int(wanted) :]
+
+    def between(self, start: int, end: int) -> Samples:
+        """Its sound at these places, with silence wherever it has none."""
+        sound = np.zeros(end - start, np.float32)
+        if len(self._sound):
+            first = int(self._end) - len(self._sound) - start
+            part = self._sound[max(0, -first) : max(0, end - start - first)]
+            sound[max(0, first) :][: len(part)] = part
+        return sound
+
+    def heard(self, late: float) -> bool:
+        """The speaker was heard on it this many seconds later than it should be. False if that
+        can't be.
+        """
+        if not self._capture:
+            return False
+        delay, now = self._delay(self._capture) + late, self._clock.seconds
+        if not POSSIBLE_DELAYS[0] <= delay <= POSSIBLE_DELAYS[1]:
+            return False
+        if self._set_at is None or abs(late) > _WORTH_A_STEP:
+            self._step(-late)
+            late = 0.0
+        else:
+            surprise = (late - self._error) / max(now - self._set_at, _STEERED_IN)
+            self._drift = min(max(self._drift + _LEARNING * surprise, -MOST_DRIFT), MOST_DRIFT)
+        self._error, self._set_at, self.sender.delay = late, now, delay
+        return True
 
     def forget(self) -> None:
-        self._held[:], self._missed = np.nan, 0
+        """It has lost its place. The next packet gets a new one."""
+        self._capture, self._end, self._sound = None, -math.inf, self._sound[:0]
+
+    def _add(self, packet: Packet) -> None:
+        capture = packet.capture
+        skipped = packet.start - self._next
+        if capture is not self._capture or skipped > _LONGEST_SKIP * capture.rate:
+            self._begin(packet)
+            skipped = 0
+        samples = packet.samples[max(0, -skipped) :]
+        if skipped > 0:
+            samples = np.pad(samples, (skipped, 0))
+        seconds = len(samples) / capture.rate
+        steering = self._error / max(_STEERED_IN, seconds)
+        self._error -= steering * seconds
+        stretch = 1 + self._drift + steering
+        self._resampler.set_io_ratio(capture.rate * stretch, RATE)
+        resampled = self._resampler.resample_chunk(samples)
+        self._sound = np.concatenate([self._sound, resampled])
+        self._end += len(resampled)
+        self._next += len(samples)
+        self._in_resampler += seconds / stretch - len(resampled) / RATE
+
+    def _begin(self, packet: Packet) -> None:
+        capture, sender = packet.capture, self.sender
+        self.forget()
+        self._capture, self._next, self._set_at, self._error = capture, packet.start, None, 0.0
+        self._resampler, self._in_resampler = _resampler(capture.rate), 0.0
+        guess = min(USUAL_DELAY + sender.trip / 2, LONGEST_WAIT / 2)
+        known = sender.delay is not None
+        self._assumed = guess if sender.delay is None else sender.delay
+        self._unsure = 2 * _SLIP if known else guess
+        began = capture.quickest.origin + packet.start / capture.rate - self._assumed
+        self._end = round((began - self._clock.origin) * RATE)
+
+    def _delay(self, capture: Capture) -> float:
+        """Seconds from where its newest sample lies to when that could first have arrived."""
+        arrival = capture.quickest.origin + self._next / capture.rate - self._clock.origin
+        return arrival - self._end / RATE - self._in_resampler
+
+    def _step(self, seconds: float, at_least: float = 0.0) -> None:
+        if abs(seconds) > at_least:
+            self._end += round(seconds * RATE)
+
+
+def _resampler(rate: int) -> soxr.ResampleStream:
+    """It is made for the highest ratio that it will be set to."""
+    return soxr.ResampleStream(rate * (1 + 4 * MOST_DRIFT), RATE, 1, vr=True)

@@ -10,9 +10,10 @@ from voice_oink.errors import OinkError
 from voice_oink.sound.live.clock import Clock
 from voice_oink.sound.live.device_feed import device_feeds
 from voice_oink.sound.live.devices import PERMISSION, Input
-from voice_oink.sound.live.mixer import Mixer
+from voice_oink.sound.live.mixer import Feed, Mixer
 from voice_oink.sound.live.portaudio import CALLBACK_SECONDS
-from voice_oink.sound.live.slot import Slot
+from voice_oink.sound.live.sender import Sender
+from voice_oink.sound.live.sender_feed import SenderFeed
 from voice_oink.sound.live.speaker import Speaker
 from voice_oink.sound.live.streams import Streams
 from voice_oink.sound.live.track import STEADY_FOR
@@ -29,20 +30,26 @@ _gated: set[str] = set()
 
 
 class LiveSource:
-    """Blocks from sample 0: a column for each input and slot, then what the `speaker` played.
+    """Blocks from sample 0: a column for each input, then what the `speaker` played.
 
     With no inputs it still keeps time, for a game of keys and bots. One thread may `read`;
     any thread may use `now` and `speaker`.
     """
 
-    def __init__(self, inputs: Sequence[Input], *, speaker: bool = True, slots: int = 0) -> None:
+    def __init__(
+        self, inputs: Sequence[Input], *, speaker: bool = True, pads: Sequence[Sender] = ()
+    ) -> None:
+        """`pads` are phones that have only buttons, and so no column."""
         clock = Clock(time.perf_counter())
         self.speaker = Speaker(clock, time.perf_counter)
-        self.slots = [Slot(clock, len(inputs) + slot) for slot in range(slots)]
+        playing = self.speaker if speaker else None
         self._feeds = device_feeds(clock, inputs, _gated)
-        self._mixer = Mixer(clock, [*self._feeds, *self.slots], self.speaker if speaker else None)
+        feeds: list[Feed] = [*self._feeds]
+        if pads or any(one.sender for one in inputs):
+            feeds.append(SenderFeed(clock, inputs, pads, playing))
+        self._mixer = Mixer(clock, feeds, playing)
         self._arrived = threading.Event()
-        self._streams = Streams(self._feeds, self.speaker if speaker else None, self._arrived.set)
+        self._streams = Streams(self._feeds, playing, self._arrived.set)
         self._calendar_lead = _calendar_lead()
 
     def __enter__(self) -> Self:

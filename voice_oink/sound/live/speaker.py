@@ -72,6 +72,11 @@ class Speaker:
     def busy(self) -> bool:
         return bool(self._for_device)
 
+    @property
+    def lag(self) -> float:
+        """Seconds from a sound's copy on the clock until it is heard, by the driver's word."""
+        return LEAD + min(self.latency, _USUAL_LATENCY)
+
     def connect(self, rate: int) -> None:
         """A new stream at this rate is about to call `fill`."""
         self.forget()
@@ -108,7 +113,7 @@ class Speaker:
             start = self._free_from()
             self._for_device.append(_Laid(start * rate // RATE, sound))
             self._for_clock.append(_Laid(start + self._anchor, copy))
-            heard = (start + self._anchor) / RATE + LEAD + min(self.latency, _USUAL_LATENCY)
+            heard = (start + self._anchor) / RATE + self.lag
         return Span(heard, heard + clip.seconds)
 
     def hush(self) -> None:

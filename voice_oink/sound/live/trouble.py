@@ -26,10 +26,28 @@ class Fault(StrEnum):
     STEREO = "stereo"
     NO_SPEAKER = "no speaker"
     SPEAKER_BACK = "speaker back"
+    RECEPTION = "reception"
+    """A sender comes through otherwise than it did."""
 
 
 OUT_OF_PLAY = (Fault.LOST, Fault.HUNG, Fault.MIXED_UP, Fault.ASKED)
 """Each holds until the next of them, or until BACK."""
+
+
+@dataclass(frozen=True)
+class Reception:
+    """How a sender comes through, until its next."""
+
+    sender: str | None = None
+    """Its id. None is the sound cards, whose clock may be uncertain beside the senders'."""
+    late: bool = False
+    """Its sound has not come in time, and silence stands in for it."""
+    away: bool = False
+    """It is no longer waited for."""
+    uncertainty: float = 0.0
+    """Seconds by which its sound may lie too early or too late."""
+    deaf: bool = False
+    """It can't hear the speaker."""
 
 
 @dataclass(frozen=True)
@@ -43,3 +61,4 @@ class Trouble:
     """The columns that it concerns, counted from 1."""
     seconds: float = 0.0
     """How long a gap or a sleep was."""
+    reception: Reception | None = None

@@ -18,6 +18,8 @@ class Chime(StrEnum):
     WON = "won"
     MISTAKE = "mistake"
     YOUR_TURN = "your turn"
+    TAMBOURINE = "tambourine"
+    """What phones set their clocks by when nothing is said."""
 
 
 # Each note is (start, length, pitch in Hz). They are struck and die away, which no call does.
@@ -28,6 +30,10 @@ _NOTES = {
     Chime.WON: ((0.0, 0.2, 523), (0.07, 0.2, 659), (0.14, 0.2, 784), (0.21, 0.25, 1047)),
     Chime.MISTAKE: ((0.0, 0.14, 392), (0.14, 0.22, 277)),  # A step down.
     Chime.YOUR_TURN: ((0.0, 0.32, 880),),  # One bell.
+    # One pitch would match itself at every period, and a jangle of many matches only once.
+    Chime.TAMBOURINE: tuple(
+        (0.0011 * (note * 37 % 97), 0.09, 450 * 2 ** (note / 32)) for note in range(97)
+    ),
 }
 
 

@@ -24,6 +24,7 @@ class Commentary:
     ) -> None:
         self._announcer, self._script, self._settings = announcer, script, settings
         self._stacks = 0
+        self._unheard: tuple[str, ...] | None = None
         self._puzzled = False
         self._mistaken = False
         self._back_in: list[str] = []
@@ -78,7 +79,9 @@ class Commentary:
         announcer.say(_line(self._script.verdict(verdict, self._stacks), chime))
         if self._settings.listening and not isinstance(verdict, events.Unclaimed):
             announcer.say(_line(f"{verdict.why.capitalize()}. {count(verdict.cards, 'card')}."))
-        self._stacks += 1
+        if verdict.unheard and verdict.unheard != self._unheard:
+            announcer.say(_line(f"I couldn't hear {self._script.who(verdict.unheard)}."))
+        self._stacks, self._unheard = self._stacks + 1, verdict.unheard
 
     def _puzzle(self) -> None:
         """Once a card at most, so that a chatty table isn't nagged."""

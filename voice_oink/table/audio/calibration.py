@@ -5,7 +5,7 @@ from statistics import fmean
 
 from voice_oink.hearing.hearing import Microphone
 from voice_oink.sound.live.device_names import is_twin, recognise
-from voice_oink.sound.live.devices import Input
+from voice_oink.sound.live.devices import PHONE, Input
 from voice_oink.store.calibration import MOST_DELAY, Group, Socket, load_calibration
 
 
@@ -20,7 +20,7 @@ def calibrated(inputs: Sequence[Socket], notice: Callable[[str], None]) -> list[
     usual, promptest = fmean(gains.values() or [0]), min(delays.values(), default=0.0)
     # A device's channels are in step, and so are all the inputs that one clap has timed.
     clocks = [None if one in delays else one[0] for one in inputs]
-    return [
+    microphones = [
         Microphone(
             round(gains[one] - usual, 2) if one in gains else None,
             round(min(delays.get(one, promptest) - promptest, MOST_DELAY), 4),
@@ -28,11 +28,16 @@ def calibrated(inputs: Sequence[Socket], notice: Callable[[str], None]) -> list[
         )
         for one, clock in zip(inputs, clocks, strict=True)
     ]
+    # Phones are set by ear to hear the speaker when the first sound card does.
+    on_phone = [name == PHONE.name for name, _ in inputs]
+    first = microphones[on_phone.index(False)] if not all(on_phone) else Microphone()
+    phone = Microphone(delay=first.delay, clock=first.clock)
+    return [phone if one else own for one, own in zip(on_phone, microphones, strict=True)]
 
 
 def storable(inputs: Sequence[Socket], values: Sequence[float | None], most: float) -> Group:
     """The values that were measured, are within `most`, and will be known for whose they are."""
-    measured = zip(inputs, values, strict=True)
+    measured = (pair for pair in zip(inputs, values, strict=True) if pair[0][0] != PHONE.name)
     group = {one: value for one, value in measured if value is not None and abs(value) <= most}
     return _best([group], inputs)
 

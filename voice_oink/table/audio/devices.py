@@ -25,8 +25,8 @@ def find_microphones() -> tuple[list[Device], str | None]:
 
 
 def wanted(players: Sequence[Entrant]) -> dict[str, Wanted]:
-    """The microphone that each player asks for, if they have one."""
-    return {p.name: (p.device, p.channel or 1) for p in players if p.listened_to}
+    """The microphone that each player asks for, if they have one on this machine."""
+    return {p.name: (p.device, p.channel or 1) for p in players if p.listened_to and not p.phone}
 
 
 def picked_for(players: Sequence[Entrant]) -> dict[str, Input]:

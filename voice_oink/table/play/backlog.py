@@ -44,8 +44,11 @@ BUSY = (
 class Backlog:
     """Times are on the source's clock."""
 
-    def __init__(self, now: Callable[[], float], tell: Callable[[Notice], None]) -> None:
-        self._now, self._tell = now, tell
+    def __init__(
+        self, now: Callable[[], float], tell: Callable[[Notice], None], waits: float = 0.0
+    ) -> None:
+        """The source `waits` so many seconds at most for phones, which is no fault of ours."""
+        self._now, self._tell, self._most_lag = now, tell, MOST_LAG + waits
         self._waiting: deque[Block | Trouble] = deque()
         self._samples = 0
         self._newest: Block | None = None
@@ -93,7 +96,7 @@ class Backlog:
         lag = self._now() - heard_to
         if lag <= USUAL_LAG:
             self._prompt_at = heard_to
-        allowed = min(USUAL_LAG + EASING * (heard_to - self._prompt_at), MOST_LAG)
+        allowed = min(USUAL_LAG + EASING * (heard_to - self._prompt_at), self._most_lag)
         return lag > allowed or self._read_to - heard_to > USUAL_LAG
 
     def watch(self, *, playing: bool) -> None:

@@ -137,6 +137,8 @@ class LiveGame:
             past_this_step = heard.now - self._now + 0.001 if behind else 0
             self._game.hold(BREATH if self._host.announcer.holding else past_this_step)
             self._now = heard.now
+            if any(player.phone for player in self._host.settings.players):
+                self._game.trails = max(0.0, self._present - heard.now)
         self._pass_on(self._game.hear(heard))
 
     def shown(self, at: float) -> None:
@@ -153,6 +155,9 @@ class LiveGame:
     def press(self, pressed: Press) -> None:
         if self.phase is Phase.PLAYING:
             self._pass_on(self._game.press(pressed.player, pressed.key, pressed.at))
+
+    def link(self, player: str, uncertainty: float, *, unheard: bool) -> None:
+        self._pass_on(self._game.link(player, uncertainty, unheard=unheard))
 
     def obey(self, command: Command) -> None:
         game, announcer = self._game, self._host.announcer

@@ -13,6 +13,7 @@ from voice_oink.table.news import Notice, Phase, View
 from voice_oink.table.play.backlog import Backlog
 from voice_oink.table.play.controls import Controls
 from voice_oink.table.play.host import Host
+from voice_oink.table.play.links import Links
 from voice_oink.table.play.live_game import LiveGame, Plan
 from voice_oink.table.play.practice import Practice
 from voice_oink.table.play.sitting import Sitting
@@ -25,15 +26,16 @@ class Loop:
         self.host = host
         self.sitting = Sitting(host, plan)
         self.controls = Controls(host, self.sitting)
+        self._links = Links(host)
         self._meters = Meters(host.equipment.columns)
-        self._backlog = Backlog(host.equipment.source.now, host.tell)
+        self._backlog = Backlog(host.equipment.source.now, host.tell, self._links.waits)
         self._stage = self.sitting.stage
         self._origin = 0
         self._taken = 0
         self._heard: deque[Heard] = deque()
 
     def view(self) -> View:
-        view = self.sitting.view()
+        view = self._links.shown(self.sitting.view())
         return replace(view, menu=self.controls.menu, faults=view.faults + self._backlog.faults)
 
     def shown(self, at: float) -> None:
@@ -48,6 +50,9 @@ class Loop:
         stage = self._current()
         if isinstance(arrived, Block):
             self._hear(stage, arrived)
+        elif arrived.reception:
+            self._links.note(arrived.reception, arrived.inputs)
+            self._links.pass_on(stage)
         # Opening with many voices to study takes seconds, which the source takes for a sleep.
         elif arrived.kind is not Fault.SLEPT or self._taken > self._origin:
             self.sitting.trouble(arrived)
@@ -77,6 +82,7 @@ class Loop:
         self.host.collect(self.host.equipment.speech_wait)
         self.controls.tick(self.host.equipment.source.now())
         self.host.announcer.tick()
+        self._links.tick(self.sitting.view)
         stage = self.sitting.stage
         self._backlog.watch(playing=isinstance(stage, LiveGame) and stage.phase is Phase.PLAYING)
 
@@ -84,6 +90,7 @@ class Loop:
         if self._stage is not self.sitting.stage:
             self._stage, self._origin = self.sitting.stage, self._taken
             self._heard.clear()
+            self._links.pass_on(self._stage)
         return self._stage
 
     def _press(self, pressed: Press) -> None:

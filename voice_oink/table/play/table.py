@@ -134,9 +134,9 @@ class Table:
     def command(self, command: Command) -> None:
         self._inbox.put(lambda loop: loop.controls.command(command))
 
-    def press(self, key: str) -> None:
+    def press(self, key: str, ago: float = 0.0) -> None:
         if self._loop:
-            at = self._loop.host.equipment.source.now()
+            at = self._loop.host.equipment.source.now() - ago
             self._inbox.put(lambda loop: loop.key(key, at))
 
     def shown(self, news: Iterable[News]) -> None:

@@ -10,6 +10,7 @@ from voice_oink.settings import Entrant, Settings
 from voice_oink.sound.live.device_names import lasting
 from voice_oink.sound.live.devices import Input
 from voice_oink.store.settings_file import settings_data, settings_from
+from voice_oink.table.audio.devices import wanted
 from voice_oink.table.setup.lineup import CALL_KEYS, family, with_bots
 from voice_oink.table.setup.view import KeyStyle, Way
 
@@ -33,7 +34,7 @@ def with_player(settings: Settings) -> Settings:
         # A second person means that the family doesn't want to be one team.
         people = [replace(people[0], name="Player 1", team=False)]
     names = (f"Player {number}" for number in count(len(people) + 1))
-    first = next((player for player in people if player.listened_to), Entrant(""))
+    first = next((player for player in people if wanted([player])), Entrant(""))
     newcomer = Entrant(_unused(names, [*people, *bots]), first.device, first.channel)
     return replace(settings, players=(*people, newcomer, *bots), practice=True)
 
@@ -81,7 +82,8 @@ def with_keys(settings: Settings, place: int, style: KeyStyle) -> Settings:
     if style is KeyStyle.SLAP:
         player = replace(player, slap_key=take(*SLAP_KEYS))
     elif style is KeyStyle.SWITCH:
-        player = replace(player, switch_key=take(*SWITCH_KEYS))
+        # A phone's switch is on its screen, and leaves the space bar to the table.
+        player = replace(player, switch_key=take() if player.phone else take(*SWITCH_KEYS))
     elif style is KeyStyle.CALLS:
         player = replace(player, call_keys={call: take(key) for call, key in CALL_KEYS.items()})
     return _seated(settings, place, player)
@@ -90,7 +92,7 @@ def with_keys(settings: Settings, place: int, style: KeyStyle) -> Settings:
 def without_microphones(settings: Settings, switching: Collection[str]) -> Settings:
     """Everybody plays by keys. Those who are `switching` get one switch for all the calls."""
     for place, player in enumerate(settings.players):
-        if player.bot:
+        if player.bot or player.phone:
             continue
         if key_style(player) in (KeyStyle.NONE, KeyStyle.SLAP):
             style = KeyStyle.SWITCH if player.name in switching else KeyStyle.CALLS
@@ -105,6 +107,7 @@ def with_devices_named(settings: Settings, picked: Sequence[Input | None]) -> Se
 
     A number would soon be another device's. So might the system's input, beside other devices.
     """
+    picked = [None if one and one.sender else one for one in picked]
     several = len({one.device for one in picked if one}) > 1
     players = (
         replace(player, device=one.device.known_as)

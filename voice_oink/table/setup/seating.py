@@ -17,6 +17,7 @@ from voice_oink.store.voices import load_voice
 from voice_oink.table.audio.calibration import calibrated, sockets
 from voice_oink.table.audio.devices import picked_for
 from voice_oink.table.audio.equipment import Equipment, open_speech
+from voice_oink.table.audio.phones import Phones
 from voice_oink.table.enroll.enrollment import clashes
 from voice_oink.table.enroll.players import voice_of
 from voice_oink.table.pipeline import HOLD_ROOM
@@ -25,23 +26,33 @@ from voice_oink.wording import listed
 
 @contextmanager
 def open_equipment(
-    settings: Settings, recogniser: Callable[[], Recogniser], notice: Callable[[str], None]
+    settings: Settings,
+    recogniser: Callable[[], Recogniser],
+    notice: Callable[[str], None],
+    phones: Phones | None = None,
 ) -> Iterator[Equipment]:
     """Open the players' devices. All that is quick to refuse comes before the model is loaded."""
-    picked = picked_for(settings.players)
+    phones = phones or Phones()
+    if not phones.let_in and (names := [p.name for p in settings.players if p.phone]):
+        raise OinkError(
+            f"phones aren't let in for {listed(names)}: use `oink table --phones`, "
+            "or choose again with --setup"
+        )
+    wired = picked_for(settings.players)
+    picked = wired | {p.name: one for p in settings.players if (one := phones.input_of(p))}
     inputs = list(dict.fromkeys(picked.values()))
     columns = {name: inputs.index(one) + 1 for name, one in picked.items()}
     voices = {name: voice for name in picked if (voice := load_voice(name, notice=notice))}
     check_seats(settings, columns, voices)
     microphones = calibrated(sockets(inputs), notice)
-    devices = {name: one.device.lasting_name for name, one in picked.items()}
+    devices = {name: one.device.lasting_name for name, one in wired.items()}
     with open_speech() as speech:
         loaded = recogniser()
         for column in range(1, len(inputs) + 1):
             sharing = [voice for name, voice in voices.items() if columns[name] == column]
             for warning in clashes(sharing) if sharing else ():
                 notice(warning)
-        with LiveSource(inputs, speaker=True) as source:
+        with LiveSource(inputs, pads=phones.pads(settings.players)) as source:
             yield Equipment(source, speech, loaded, microphones, columns, voices, devices)
 
 
@@ -105,11 +116,12 @@ def how_they_call(player: Entrant, voice: Voice | None) -> str:
     if player.bot:
         return f"{player.bot} bot"
     ways = {
+        "phone": player.phone,
         "one sound": has_one_sound(voice),
         "team": player.team,
-        f"slap key {_shown(player.slap_key)}": player.slap_key,
-        f"switch {_shown(player.switch_key)}": player.switch_key,
-        "keys": player.call_keys,
+        f"slap key {_shown(player.slap_key)}": player.slap_key and not player.phone,
+        f"switch {_shown(player.switch_key)}": player.switch_key and not player.phone,
+        "keys": player.call_keys and not player.phone,
     }
     return listed([way for way, used in ways.items() if used]) or "voice"
 

@@ -23,6 +23,7 @@ from voice_oink.table.audio.check import MicrophoneCheck, State
 from voice_oink.table.audio.claim import first_shout, open_every_microphone
 from voice_oink.table.audio.devices import find_microphones, heard_in_mono
 from voice_oink.table.audio.listening import listen
+from voice_oink.table.audio.phones import Phones
 from voice_oink.table.enroll.at_microphone import enroll_at_microphone
 from voice_oink.table.enroll.enrollment import Enrollment
 from voice_oink.table.feedback import Meters, overheard
@@ -54,8 +55,10 @@ class SettingUp:
         settings: Settings,
         recogniser: Callable[[], Recogniser],
         tell: Callable[[SetupNews], None],
+        phones: Phones | None = None,
     ) -> None:
         self.settings = settings
+        self._phones = phones
         self._recogniser = recogniser
         self._tell = tell
         self._inbox: SimpleQueue[Callable[[SettingUp], None]] = SimpleQueue()
@@ -64,7 +67,7 @@ class SettingUp:
         self.mono: list[Device] = []
         """The devices whose two channels were heard to be one."""
         self._known = KnownVoices(self._notice)
-        self._survey = Survey(settings, (), self._known)
+        self._survey = Survey(settings, (), self._known, phones=phones)
         self._states: dict[Input, State] = {}
         self._trouble: str | None = None
         self._claim: Claim | None = None
@@ -276,7 +279,7 @@ class SettingUp:
 
     def _take_stock(self) -> None:
         before = self._survey
-        self._survey = Survey(self.settings, self._devices, self._known, self.mono)
+        self._survey = Survey(self.settings, self._devices, self._known, self.mono, self._phones)
         self._meters = Meters(self._survey.columns)
         self._reopen |= before.in_use != self._survey.in_use
 

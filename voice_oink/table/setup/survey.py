@@ -15,6 +15,7 @@ from voice_oink.sound.live.picking import NoSuchChannel, WhichTwin, pick_among
 from voice_oink.store.voices import load_voice
 from voice_oink.table.audio.check import ADVICE, State
 from voice_oink.table.audio.devices import mono_advice, offered, wanted, worth_offering
+from voice_oink.table.audio.phones import Phones
 from voice_oink.table.enroll.enrollment import clashes
 from voice_oink.table.enroll.players import voice_of
 from voice_oink.table.setup.draft import key_style, ways_to_share
@@ -43,11 +44,14 @@ class Survey:
         devices: Sequence[Device],
         known: KnownVoices,
         mono: Collection[Device] = (),
+        phones: Phones | None = None,
     ) -> None:
         self.settings = settings
         self.devices = worth_offering(devices)
         self._offered = offered(devices, mono)
-        self._found = [_pick(player, settings.players, devices) for player in settings.players]
+        self._phones = phones = phones or Phones()
+        players = settings.players
+        self._found = [phones.input_of(p) or _pick(p, players, devices) for p in players]
         self.picked = [one if isinstance(one, Input) else None for one in self._found]
         """Each player's microphone, if they have one and it is there."""
         self.in_use = tuple(dict.fromkeys(filter(None, self.picked)))
@@ -69,14 +73,15 @@ class Survey:
         return InputView(one.device.known_as, one.channel, label)
 
     def view(self, states: Mapping[Input, State]) -> SetupView:
-        inputs = list(dict.fromkeys([*self._offered, *self.in_use]))
+        inputs = [one for one in dict.fromkeys([*self._offered, *self.in_use]) if not one.sender]
         advice = [
             f"{listed(self.names_at(one))}: {ADVICE[states[one]]}"
             for one in self.in_use
-            if states.get(one) in _TROUBLED
+            if states.get(one) in _TROUBLED and not one.sender
         ]
+        places = {one: place for place, one in enumerate(inputs)}
         seats = tuple(
-            replace(seat, input=inputs.index(one), state=states.get(one, State.WAITING))
+            replace(seat, input=places.get(one), state=states.get(one, State.WAITING))
             if one
             else seat
             for seat, one in zip(map(self._seat, self.settings.players), self.picked, strict=True)
@@ -142,6 +147,8 @@ class Survey:
         return None
 
     def _check_player(self, player: Entrant, found: Input | OinkError | None) -> None:
+        if player.phone and not self._phones.let_in:
+            raise OinkError(f"{player.name} plays by phone: press “Use our phones”")
         if isinstance(found, WhichTwin):
             raise OinkError(f"{player.name}'s microphone is one of several alike: find it again")
         if isinstance(found, NoSuchChannel):

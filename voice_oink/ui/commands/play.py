@@ -140,6 +140,8 @@ def _players(remembered: Settings, args: argparse.Namespace) -> tuple[Entrant, .
     if args.player:
         people, bots = seat_flags.named_players(args, remembered.players), []
     people += seat_flags.newcomers(args, people)
+    if getattr(args, "phones", None) is not None:  # More are to come, so nobody is made up.
+        return seat_flags.joined_by_bots(args, seat_flags.adjusted(args, people), bots, alone=True)
     if not people and (args.bots or 0) < MOST_PLAYERS:
         people = _default_player(bots=args.bots or len(bots))
     return seat_flags.joined_by_bots(args, seat_flags.adjusted(args, people), bots)

@@ -18,11 +18,13 @@ from voice_oink.table.news import News, Notice, Phase
 from voice_oink.table.play.demo import demo_table
 from voice_oink.table.play.table import Table
 from voice_oink.table.recording.folder import free_folder
+from voice_oink.table.setup.seating import open_equipment
 from voice_oink.table.setup.setting_up import SettingUp, SetupNews
 from voice_oink.table.setup.survey import as_sentence
 from voice_oink.table.setup.view import SetupView
 from voice_oink.ui.page.messages import passing, setup_screen
 from voice_oink.ui.page.pages import Message, Pages
+from voice_oink.ui.page.phones.door import Doorway
 from voice_oink.ui.page.relay import relay
 from voice_oink.ui.page.requests import field, pass_on
 
@@ -54,6 +56,7 @@ class Evening:
             self.pages.notice(text)
 
         self.pages = Pages(self._act, self._count_pages)
+        self.doorway = Doorway(self.pages, settings, notice)
         self._settings = settings
         self._recogniser = find_recogniser(notice, progress)
         self._seed = seed
@@ -85,9 +88,10 @@ class Evening:
         def tell(news: SetupNews) -> None:
             loop.call_soon_threadsafe(self._show_setup, news)
 
-        setup = SettingUp(self._settings, lambda: self._recogniser, tell)
+        setup = SettingUp(self._settings, lambda: self._recogniser, tell, self.doorway.phones)
         self._next = None
-        finished = await self._attend(setup, setup.run)
+        with self.doorway.guests.at(setup):
+            finished = await self._attend(setup, setup.run)
         self._settings, self._setup_view = setup.settings, None
         if finished:  # They have just asked to start the game, and needn't ask again.
             return partial(self.play, lambda table: table.command(Command.START))
@@ -112,9 +116,11 @@ class Evening:
             tally=self._tally,
             memory=self._memory,
             recogniser=self._recogniser,
+            equipment=partial(open_equipment, phones=self.doorway.phones),
         )
         self._next = None
-        await self._watch(table, opened)
+        with self.doorway.guests.at(table):
+            await self._watch(table, opened)
         self._tally, self._settings = table.view.tally, table.settings
         return self._next
 
@@ -171,6 +177,10 @@ class Evening:
                 self._leave_for(self._demo, only_from=SettingUp)
             case "quit":
                 self._leave_for(None, only_from=SettingUp)
+            case "use_phones":
+                self.doorway.open_from(self._current)
+            case "remove_phone":
+                self.doorway.guests.remove(field(message, "phone", str))
             case "record":
                 if self._setup_view:
                     self._recording = field(message, "on", bool)

@@ -21,6 +21,7 @@ class Pages:
     _open: list[Send] = field(default_factory=list)
     _unread: deque[str] = field(default_factory=lambda: deque(maxlen=8))
     _screen: str = json.dumps({"kind": "waiting"})
+    _pinned: str | None = None
 
     @property
     def open(self) -> int:
@@ -31,6 +32,12 @@ class Pages:
         text = json.dumps(screen)
         if text != self._screen:
             self._screen = text
+            self._send(text)
+
+    def pin(self, news: Message) -> None:
+        """News that holds beside any screen, until the next that is pinned."""
+        if (text := json.dumps(news)) != self._pinned:
+            self._pinned = text
             self._send(text)
 
     def tell(self, news: Message) -> None:
@@ -47,6 +54,8 @@ class Pages:
     def join(self, send: Send) -> None:
         self._open.append(send)
         send(self._screen)
+        if self._pinned:
+            send(self._pinned)
         while self._unread:
             send(self._unread.popleft())
         self.counted(self.open)

@@ -15,6 +15,8 @@ GIVE_KEYS = tuple("567890")
 def line(event: events.Event) -> str | None:
     """The event in one line that is safe to print, or None if it isn't worth one."""
     text = _verdict(event) or _course(event)
+    if isinstance(event, events.Won | events.Tie | events.Unclaimed) and event.unheard:
+        text = f"{text}. Not heard: {listed(event.unheard)}"
     return plain(text) if text else None
 
 

@@ -52,7 +52,7 @@ def named_players(args: argparse.Namespace, remembered: Sequence[Entrant]) -> li
     for text in args.player:
         name, device, channel = _split_player(text)
         before = known.get(name_key(name), Entrant(name))
-        alone = replace(before, team=False, slap_key=None)
+        alone = replace(before, team=False, slap_key=None, phone=None)
         players.append(replace(alone, name=name, device=device, channel=channel))
     return players
 
@@ -82,11 +82,15 @@ def adjusted(args: argparse.Namespace, players: Sequence[Entrant]) -> list[Entra
 
 
 def joined_by_bots(
-    args: argparse.Namespace, people: Sequence[Entrant], bots: Sequence[Entrant]
+    args: argparse.Namespace,
+    people: Sequence[Entrant],
+    bots: Sequence[Entrant],
+    *,
+    alone: bool = False,
 ) -> tuple[Entrant, ...]:
-    """`bots` are those who play unless --bots is given. Nobody is left to play alone."""
+    """`bots` are those who play unless --bots is given. One person gets some, or is `alone`."""
     speed = Speed(args.bot_speed) if args.bot_speed else None
-    if args.bots is None and (bots or len(people) != 1):
+    if args.bots is None and (bots or alone or len(people) != 1):
         return (*people, *(replace(bot, bot=speed or bot.bot) for bot in bots))
     usual = bots[0].bot if bots else None
     count = BOTS_FOR_ONE if args.bots is None else args.bots

@@ -29,6 +29,7 @@ const SCREENS = {
 
 const NEWS = {
   levels: showLevels,
+  phones: (phones) => showFor(Infinity, "phones", phones),
   read: ({ text }) => readOut(text),
   notice({ text, aloud }) {
     showNotice(text);

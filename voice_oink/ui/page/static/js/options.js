@@ -39,12 +39,18 @@ export function playerDialog(setup, place) {
   const seat = setup.seats[place];
   const change = (changes) => send("change_player", { place, changes });
   const set = (name) => (value) => change({ [name]: value });
-  const microphones = [...setup.inputs.map(({ label }, index) => [index, label]), [null, "None"]];
+  const wired = setup.inputs.map(({ label }, index) => [index, label]);
+  const microphones = [...wired, ["phone", "Their phone"], [null, "None"]];
   const plugIn = (index) =>
-    change({
-      device: setup.inputs[index]?.device ?? null,
-      channel: setup.inputs[index]?.channel ?? null,
-    });
+    change(
+      index === "phone"
+        ? { device: null, channel: 1, phone: player.phone ?? crypto.randomUUID() }
+        : {
+            device: setup.inputs[index]?.device ?? null,
+            channel: setup.inputs[index]?.channel ?? null,
+            phone: null,
+          },
+    );
   return dialog(
     "player",
     `Options for ${player.name}`,
@@ -54,7 +60,7 @@ export function playerDialog(setup, place) {
       {},
       group(
         "Voice",
-        choice("Microphone", seat.input, microphones, plugIn),
+        choice("Microphone", player.phone ? "phone" : seat.input, microphones, plugIn),
         choice("I call with", seat.one_sound, ONE_SOUND, set("one_sound")),
         choice(
           "A call may last",
@@ -92,8 +98,8 @@ export function playerDialog(setup, place) {
   );
 }
 
-function teaching({ input, sounds }, place) {
-  if (input === undefined) return h("p.hint", {}, "This needs a microphone.");
+function teaching({ state, sounds }, place) {
+  if (!state) return h("p.hint", {}, "This needs a microphone.");
   return [
     Object.entries(COURSES).map(([course, label]) =>
       button(label, () => send("teach", { place, course })),

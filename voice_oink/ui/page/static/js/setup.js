@@ -6,6 +6,7 @@ import { button, meter, tick, warning } from "./controls.js";
 import { h } from "./dom.js";
 import { moments, notices, openDialog } from "./moments.js";
 import { playerDialog, rulesDialog } from "./options.js";
+import { phoneAdvice, phoneDialog, phoneInvitation, phoneState, phonesAreIn } from "./phones.js";
 import { claimDialog, teachDialog } from "./prompts.js";
 import { listed } from "./words.js";
 
@@ -53,15 +54,18 @@ export function setupScreen(setup) {
       "ul.players",
       {},
       players.map((_, place) => playerCard(setup, place)),
-      setup.room &&
+      (setup.room || players.some(({ phone }) => phone)) &&
         h(
           "li.newcomer",
           {},
-          button("Add a player", () => send("add", { bot: false }), { symbol: "add" }),
-          button("Add a bot", () => send("add", { bot: true }), {
-            symbol: "add",
-            "data-key": "bot",
-          }),
+          phoneInvitation(),
+          setup.room && [
+            button("Add a player", () => send("add", { bot: false }), { symbol: "add" }),
+            button("Add a bot", () => send("add", { bot: true }), {
+              symbol: "add",
+              "data-key": "bot",
+            }),
+          ],
         ),
     ),
     h(
@@ -81,6 +85,7 @@ export function setupDialog(setup) {
   const open = moments.get("dialog");
   if (setup.teaching) return teachDialog(setup.teaching);
   if (setup.claim) return claimDialog(setup);
+  if (open?.name === "phones") return phoneDialog();
   if (open?.name === "rules") return rulesDialog(setup);
   return (
     open?.name === "player" && open.place < setup.seats.length && playerDialog(setup, open.place)
@@ -121,6 +126,7 @@ function playerCard(setup, place) {
         "div.actions",
         {},
         !player.bot &&
+          !player.phone &&
           setup.inputs.length > 0 &&
           button("Find my mic", () => send("claim", { place }), {
             symbol: "microphone",
@@ -156,16 +162,16 @@ function speeds({ name, bot }, change) {
 
 function hearing({ seats, inputs, settings, hears_words }, place) {
   const { input, state, keys } = seats[place];
-  const [symbol, text] = (hears_words ? STATES : WORDLESS_STATES)[state] ?? [];
+  const { phone } = settings.players[place];
+  const [symbol, text] = phoneState(phone) ?? (hears_words ? STATES : WORDLESS_STATES)[state] ?? [];
   return h(
     "div.hearing",
     {},
-    state && [
-      h("p.state", { "data-state": state }, icon(symbol), text),
-      meter(settings.players[place].name),
-    ],
-    h("p.how", {}, inputs[input]?.label ?? "No microphone"),
-    keys.length > 0 &&
+    text && h("p.state", { "data-state": phoneState(phone) ? "muted" : state }, icon(symbol), text),
+    state && meter(settings.players[place].name),
+    h("p.how", {}, phone ? "Phone" : (inputs[input]?.label ?? "No microphone")),
+    !phone &&
+      keys.length > 0 &&
       h(
         "p.keys",
         {},
@@ -174,8 +180,12 @@ function hearing({ seats, inputs, settings, hears_words }, place) {
   );
 }
 
-function advice({ no_microphone, sharing, problem, warnings, inputs, hears_words }) {
-  const notes = [...notices(), !sharing && problem, ...warnings].filter(
+function advice({ settings, sharing, problem, warnings, inputs, hears_words, ...setup }) {
+  const { players } = settings;
+  const onlyPhones = phonesAreIn() && players.every(({ bot, phone, channel }) => bot || phone || !channel);
+  const no_microphone = !onlyPhones && setup.no_microphone;
+  const gathering = phonesAreIn() && players.length < 2;
+  const notes = [...notices(), !sharing && !gathering && problem, ...warnings].filter(
     (note) => note && note !== no_microphone,
   );
   const usualTip =
@@ -209,6 +219,6 @@ function advice({ no_microphone, sharing, problem, warnings, inputs, hears_words
         ),
       ),
     [...new Set(notes)].map(warning),
-    !no_microphone && !sharing && !notes.length && h("p.tip.panel", {}, tip),
+    phoneAdvice() || (!no_microphone && !sharing && !notes.length && h("p.tip.panel", {}, tip)),
   ];
 }

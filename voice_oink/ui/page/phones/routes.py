@@ -1,0 +1,173 @@
+"""All that a phone can ask for: its page, a seat, and to be heard.
+
+Under the key, which is the URL's path, are the page's files, `seats` and `join`. With the token
+that `join` gives come `/post` and `/leave`. There is no WebSocket, because iOS refuses one under a
+certificate that it has only been tapped past.
+"""
+
+import json
+import secrets
+import time
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from voice_oink.errors import OinkError
+from voice_oink.store.schema import read_as
+from voice_oink.table.audio.phones import LARGEST_POST, Allowance, Post, TooFast
+from voice_oink.table.setup.draft import key_style
+from voice_oink.table.setup.survey import as_sentence
+from voice_oink.table.setup.view import KeyStyle
+from voice_oink.ui.page import guards
+from voice_oink.ui.page.phones.guests import Guest, Guests
+from voice_oink.ui.page.phones.screen import phone_screen
+from voice_oink.ui.page.server import STATIC, TYPES
+
+MOST_REQUESTS, REQUESTS_AT_ONCE = 20, 200
+"""Of all but a seated phone's posts, from one address: a second, and at once. A page takes 15."""
+
+MOST_JOINS, JOINS_AT_ONCE = 1, 20
+"""From one address: a second, and at once. Each makes set-up open its microphones again."""
+
+_ADDRESSES_KEPT = 256  # As many as a home network has.
+_BORROWED = ("js/dom.js", "art/*")
+_HEADERS = guards.HEADERS | {
+    "Permissions-Policy": "microphone=(self), screen-wake-lock=(self), camera=()",
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'",
+}
+_NO_KEY = "To join, scan the code on the laptop. It is a new one each evening."
+_NO_SEAT = "This phone has no seat now."
+
+
+class PhoneRoutes:
+    def __init__(self, guests: Guests, answered: Callable[[tuple[str, int]], None]) -> None:
+        self.key = secrets.token_urlsafe(12)
+        self.visited = False
+        """Whether any phone has got as far as its page."""
+        self.closing = False
+        self._guests, self._answered = guests, answered
+        self._allowances = lru_cache(_ADDRESSES_KEPT)(_allowances)
+        # A request only ever picks from this list, so no path can lead outside it.
+        self._files = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
+        borrowed = (path for pattern in _BORROWED for path in STATIC.glob(pattern))
+        self._files |= {path.name: path for path in borrowed}
+
+    def application(self) -> web.Application:
+        app = web.Application(client_max_size=LARGEST_POST + 1)
+        app.router.add_post("/post", self._guarded(self._post))
+        app.router.add_route("*", "/{path:.*}", self._guarded(self._anything_else))
+        return app
+
+    def _guarded(self, handler: Handler) -> Handler:
+        async def guarded(request: web.Request) -> web.StreamResponse:
+            try:
+                response = await handler(request)
+            except OinkError as error:
+                status = 429 if isinstance(error, TooFast) else 400
+                return web.Response(status=status, text=as_sentence(str(error)))
+            except web.RequestPayloadError:
+                return web.Response(status=400, text="The request was cut short.")
+            if request.transport:
+                self._answered(request.transport.get_extra_info("peername")[:2])
+            return response
+
+        return guarded
+
+    async def _post(self, request: web.Request) -> web.Response:
+        self._guest(request).uplink.admit(time.perf_counter())
+        sound = await _body(request, LARGEST_POST)
+        guest = self._guest(request)  # It may have been removed meanwhile.
+        self._guests.receive(guest, _post_of(request, sound), time.perf_counter())
+        if self.closing:
+            raise web.HTTPGone(text="The evening is over.")
+        return self._screen(guest)
+
+    async def _anything_else(self, request: web.Request) -> web.Response:
+        requests, joins = self._allowances(request.remote)
+        requests.spend(1, time.perf_counter(), "many requests")
+        key, slash, name = request.match_info["path"].partition("/")
+        if (request.method, key) == ("POST", "leave"):
+            self._guests.remove(self._guest(request).player.phone)
+            return web.Response()
+        if not secrets.compare_digest(key.encode(errors="replace"), self.key.encode()):
+            raise web.HTTPForbidden(text=_NO_KEY)
+        if not slash:
+            raise web.HTTPFound(f"/{self.key}/")
+        if (request.method, name) == ("POST", "join"):
+            joins.spend(1, time.perf_counter(), "many tries")
+            return self._join(await _body(request, guards.LARGEST_MESSAGE), _token(request))
+        if request.method not in ("GET", "HEAD"):
+            raise web.HTTPNotFound
+        return self._open_seats() if name == "seats" else self._file(name or "index.html")
+
+    def _file(self, name: str) -> web.Response:
+        if not (path := self._files.get(name)):
+            raise web.HTTPNotFound
+        self.visited = True
+        headers = {"Content-Type": TYPES[path.suffix], **_HEADERS}
+        return web.Response(body=path.read_bytes(), headers=headers)
+
+    def _open_seats(self) -> web.Response:
+        seats = [
+            {"name": player.name, "style": key_style(player), "listens": player.listened_to}
+            for player in self._guests.open_seats
+        ]
+        return web.json_response(seats, headers=_HEADERS)
+
+    def _join(self, body: bytes, token: str) -> web.Response:
+        try:
+            asked = read_as(dict, json.loads(body), "join")
+        except (ValueError, RecursionError) as error:
+            raise OinkError("That is not JSON. Reload the page.") from error
+        name, style = read_as(str, asked.get("name"), "name"), asked.get("style")
+        guest = self._guests.join(name, read_as(KeyStyle, style, "style") if style else None, token)
+        return self._screen(guest, token=guest.token)
+
+    def _guest(self, request: web.Request) -> Guest:
+        if not (guest := self._guests.find(_token(request))):
+            self._allowances(request.remote)[0].spend(1, time.perf_counter(), "many requests")
+            raise web.HTTPForbidden(text=_NO_SEAT)
+        return guest
+
+    def _screen(self, guest: Guest, **more: str) -> web.Response:
+        players = self._guests.players
+        place = players.index(guest.player) if guest.player in players else None
+        return web.json_response(phone_screen(guest, place, self._guests.view) | more)
+
+
+def _allowances(_address: str | None) -> tuple[Allowance, Allowance]:
+    return Allowance(MOST_REQUESTS, REQUESTS_AT_ONCE), Allowance(MOST_JOINS, JOINS_AT_ONCE)
+
+
+def _token(request: web.Request) -> str:
+    return request.headers.get("Authorization", "").removeprefix("Bearer ")
+
+
+async def _body(request: web.Request, most: int) -> bytes:
+    if request.content_length is None:
+        raise web.HTTPLengthRequired
+    if request.content_length > most:
+        raise web.HTTPRequestEntityTooLarge(most, request.content_length)
+    return await request.read()
+
+
+def _post_of(request: web.Request, sound: bytes) -> Post:
+    query = request.query
+    try:
+        presses = [press.split("@") for press in query.getall("press", ())]
+        return Post(
+            run=int(query["run"]),
+            sent=float(query["sent"]),
+            trip=float(query["trip"]),
+            rate=int(query["rate"]),
+            start=int(query["start"]),
+            sound=sound,
+            presses=[(key, float(at)) for key, at in presses],
+            away="away" in query,
+        )
+    except (KeyError, ValueError) as error:
+        raise OinkError("A post needs numbers for run, sent, trip, rate and start.") from error

@@ -1,0 +1,111 @@
+// The phone's three screens: joining, playing, and the end.
+
+import { h } from "./dom.js";
+
+const SEAT_ANIMALS = ["pig", "cat", "dog", "chick", "sheep", "cow"];
+const STYLES = [
+  ["none", "My voice"],
+  ["slap", "A slap pad, then my voice"],
+  ["switch", "One big switch"],
+  ["calls", "A button for each call"],
+];
+const PADS = { slap: "Slap!", switch: "Press!" };
+
+const picture = (name, alt = "") => h("img", { src: `${name}.svg`, alt, draggable: "false" });
+const button = (label, onclick) => h("button", { type: "button", onclick }, label);
+
+export function joinScreen({ name, style, seats, problem, busy }, act) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    act.join();
+  };
+  return h(
+    "form.join",
+    { onsubmit },
+    h("h1", {}, picture("title", "Voice Oink")),
+    h("label", { for: "name" }, "Name"),
+    h("input", {
+      id: "name",
+      type: "text",
+      value: name,
+      maxlength: 100,
+      required: true,
+      dir: "auto",
+      autocomplete: "off",
+      spellcheck: "false",
+      oninput: ({ target }) => act.type(target.value),
+    }),
+    h("label", { for: "style" }, "I play with"),
+    h(
+      "select",
+      { id: "style", onchange: ({ target }) => act.choose(STYLES[target.selectedIndex][0]) },
+      STYLES.map(([value, text]) => h("option", { selected: value === style }, text)),
+    ),
+    h("button.main", { type: "submit" }, "Join"),
+    h("p.problem", { role: "alert" }, busy ? "" : problem),
+    seats.length > 0 &&
+      h(
+        "div.seats",
+        {},
+        h("h2", {}, "Played before?"),
+        seats.map((seat) => button(`I'm ${seat.name}`, () => act.joinAs(seat.name))),
+      ),
+    h("p", {}, "Your voice goes to the laptop, and nowhere else."),
+  );
+}
+
+export function playScreen({ screen, listening, reachable, needsTap, filtered }, act) {
+  const { name, place, score, text, tone, buttons } = screen;
+  return h(
+    "div.play",
+    { "data-place": place },
+    h("header", {}, picture(SEAT_ANIMALS[place] ?? "pig"), h("h1", { dir: "auto" }, name)),
+    h("p.score", {}, h("b", {}, score), score === 1 ? " card" : " cards"),
+    h(
+      "p.tidings",
+      { role: "status", "data-tone": reachable ? tone : "bad" },
+      reachable ? text : "Looking for the table… Is the Wi-Fi on?",
+    ),
+    buttons.length > 0 &&
+      h(
+        "div.pad",
+        {},
+        buttons.map((one) => padButton(one, act)),
+      ),
+    needsTap && button("Tap to be heard again", act.listen),
+    filtered && h("p", {}, "This phone filters its sound, so keep it near the laptop."),
+    h(
+      "footer",
+      { "data-listening": listening },
+      h("p", {}, listening ? "Listening: the laptop hears this phone" : "The microphone is off"),
+      listening && h("span.level", { "aria-hidden": "true" }, h("i")),
+      button("Leave", act.leave),
+    ),
+  );
+}
+
+function padButton({ key, animal }, act) {
+  return h(
+    "button",
+    {
+      type: "button",
+      "data-key": key,
+      // A finger counts as it lands. A screen reader or a switch gives only a click.
+      onpointerdown: (event) => act.press(key, event),
+      onclick: (event) => event.detail === 0 && act.press(key, event),
+      oncontextmenu: (event) => event.preventDefault(),
+    },
+    animal && picture(animal),
+    PADS[key] ?? key,
+  );
+}
+
+export function endScreen() {
+  return h(
+    "div.end",
+    {},
+    picture("pig"),
+    h("h1", {}, "Thanks for playing!"),
+    h("p", { role: "status" }, "The microphone is off. You can close this page."),
+  );
+}
