@@ -17,6 +17,8 @@ from voice_oink.game.events import (
     Resumed,
     Reveal,
     Tie,
+    Uncertain,
+    Unheard,
     Verdict,
     Won,
 )
@@ -26,7 +28,9 @@ from voice_oink.game.scoreboard import names, winners
 from voice_oink.game.standing import Standing
 
 _TIMES = ("at", "onset", "decided")
-_Kept = Reveal | Closed | Press | Paused | Resumed | Corrected | Verdict | Over
+_Kept = (
+    Reveal | Closed | Press | Uncertain | Unheard | Paused | Resumed | Corrected | Verdict | Over
+)
 
 
 @dataclass(frozen=True)
