@@ -40,6 +40,11 @@ class Command(StrEnum):
     SAVE = "save"
     SKIP = "skip"
     QUIT = "quit"
+    REDO = "redo"
+    VERDICTS = "verdicts"
+    HELP = "help"
+    MENU = "menu"
+    CHOOSE = "choose"
 
 
 class Reason(StrEnum):

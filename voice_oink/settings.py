@@ -7,12 +7,38 @@ from typing import Any, Self
 from voice_oink.errors import OinkError
 from voice_oink.game.cards import CALLS, full_deck
 from voice_oink.game.events import SLAP, SWITCH
-from voice_oink.game.rules import Penalty, Player, Rules, Speed, check_players
-from voice_oink.heard import OneSound
+from voice_oink.game.rules import (
+    MOST_PLAYERS,
+    Penalty,
+    Player,
+    Rules,
+    Speed,
+    check_players,
+    name_key,
+)
+from voice_oink.heard import Command, OneSound
 from voice_oink.wording import count, listed
 
 NAMED_KEYS = ("space", "enter")
 """The keys without a letter that switch interfaces send, and that every terminal passes on."""
+
+COMMAND_KEYS: Mapping[Command, str] = {
+    Command.PAUSE: "space",
+    Command.NEXT: "enter",
+    Command.CARDS: "1",
+    Command.SCORE: "2",
+    Command.UNDO: "3",
+    Command.SAVE: "4",
+    Command.SLOWER: "-",
+    Command.FASTER: "+",
+    Command.REDO: "#",
+    Command.VERDICTS: "=",
+    Command.MENU: "*",
+    Command.HELP: "?",
+    Command.QUIT: "q",
+}
+"""Digits and signs, because the letters are the players'. A player's own key always comes first.
+The key that pauses also starts and goes on."""
 
 CALL_LENGTHS = (0.3, 10.0)
 """Seconds. A guess: from one short word to the longest that a table will wait for a verdict."""
@@ -63,6 +89,14 @@ class Entrant:
 
 
 @dataclass(frozen=True)
+class StandIn(Entrant):
+    """A seat for tonight only."""
+
+    usually: tuple[Entrant, ...] = field(default=(), compare=False)
+    """Who is remembered in its place: a team's members, or a player with their microphone."""
+
+
+@dataclass(frozen=True)
 class Settings:
     """A whole table."""
 
@@ -80,6 +114,32 @@ class Settings:
     """The practice round comes first. It is turned off once it has been played."""
     scan_seconds: float = 2.0
     """How long the spoken menu waits on each command."""
+    chimes: bool = True
+    command_keys: Mapping[str, str] = field(default_factory=dict)
+    """From each command to its key, where that is not the one in `COMMAND_KEYS`."""
+    resting: tuple[Entrant, ...] = ()
+    """Those who are left out for now. They keep their needs and their voice."""
+
+    @property
+    def keys(self) -> dict[Command, str]:
+        """Each command's key."""
+        return {
+            command: self.command_keys.get(command, key) for command, key in COMMAND_KEYS.items()
+        }
+
+    def lasting(self) -> Self:
+        """As it is to be remembered. Whoever has a seat tonight comes first to a name."""
+        own = {name_key(p.name) for p in self.players if not isinstance(p, StandIn)}
+        players = [
+            usual
+            for player in self.players
+            for usual in (player.usually if isinstance(player, StandIn) else [player])
+            if usual is player or name_key(usual.name) not in own
+        ]
+        seated = {name_key(player.name) for player in players}
+        resting = [player for player in self.resting if name_key(player.name) not in seated]
+        unseated = (player for player in players[MOST_PLAYERS:] if not player.bot)
+        return replace(self, players=tuple(players[:MOST_PLAYERS]), resting=(*unseated, *resting))
 
     def with_values(self, **values: Any) -> Self:
         """Changed by the flat names of the file and the flags, where a rule is like any other."""
@@ -109,11 +169,21 @@ def check_values(settings: Settings) -> None:
         if player.call_length is not None:
             _check_range(f"{player.name}'s call length", player.call_length, CALL_LENGTHS)
         for key, _meaning in player.keys:
-            if key not in NAMED_KEYS and not _is_letter(key):
-                raise OinkError(
-                    f"{player.name}'s key {key[:20]!r} can't be used: "
-                    'choose a letter, a digit, a sign, "space" or "enter"'
-                )
+            _check_key(player.name, key)
+    for command, key in settings.command_keys.items():
+        if command not in COMMAND_KEYS:
+            raise OinkError(f"{command[:20]!r} has no key: choose from {', '.join(COMMAND_KEYS)}")
+        _check_key(command, key)
+        if len(sharing := [one for one, its in settings.keys.items() if its == key]) > 1:
+            raise OinkError(f'the key "{key}" is for both {listed(sharing)}: choose another')
+
+
+def _check_key(whose: str, key: str) -> None:
+    if key not in NAMED_KEYS and not is_letter(key):
+        raise OinkError(
+            f"{whose}'s key {key[:20]!r} can't be used: "
+            'choose a letter, a digit, a sign, "space" or "enter"'
+        )
 
 
 def _channel(player: Entrant) -> int | None:
@@ -149,7 +219,7 @@ def _check_keys(settings: Settings) -> None:
             owners[key] = player.name
 
 
-def _is_letter(key: str) -> bool:
+def is_letter(key: str) -> bool:
     return len(key) == 1 and key.isprintable() and not key.isspace() and key == key.lower()
 
 

@@ -25,8 +25,9 @@ CUES = {"close": Closed, "pause": Paused, "resume": Resumed, "undo": Corrected}
 
 
 def parse(script, players):
-    """Steps are "TIME CARD", "TIME close|pause|resume|undo [OF]", "TIME give NAME [OF]",
-    "TIME NAME [KEY]" and "TIME NAME|CHANNEL SOUND [SECONDS]". A sound is "moo", "moo?", "moo~",
+    """Steps are "TIME CARD", "TIME close|pause|resume|undo", "TIME undo|redo OF [WHOSE MISTAKE]",
+    "TIME give NAME [OF]", "TIME NAME [KEY]" and
+    "TIME NAME|CHANNEL SOUND [SECONDS]". A sound is "moo", "moo?", "moo~",
     "moo/baa?", "talk", "command" or "one", and one by a channel's number is in no known voice.
     """
     channels = {player.name: player.channel for player in players}
@@ -34,8 +35,9 @@ def parse(script, players):
     for step in filter(str.strip, script.split(";")):
         time, who, *rest = step.split()
         at = float(time)
-        if who == "undo" and rest:
-            cues.append(Corrected(at, of=float(rest[0])))
+        if who in ("undo", "redo") and rest:
+            mistake = rest[1] if rest[1:] else None
+            cues.append(Corrected(at, of=float(rest[0]), mistake=mistake, redo=who == "redo"))
         elif who in CUES:
             cues.append(CUES[who](at))
         elif who == "give":

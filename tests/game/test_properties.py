@@ -55,8 +55,28 @@ def meddle(chance, game, players, now):
     player = chance.choice(players)
     key = SLAP if player.slap else chance.choice([SWITCH, *CALLS])
     rare = [game.pause, game.undo, game.slower, game.faster, lambda: game.reassign(player.name)]
+    rare += [game.redo, lambda: pick_from_the_list(chance, game)]
     often = [game.resume, game.next_card, lambda: game.press(player.name, key, now + 0.05)]
     return chance.choice([*rare, *often * 8, *[list] * 250])()
+
+
+def pick_from_the_list(chance, game):
+    """Whatever it offers must be done."""
+    offers = [
+        (review.ruled, to, redo)
+        for review in game.reviews()
+        for to, redo in [
+            *((name, False) for name in review.give_to),
+            *[(None, False)] * review.undo,
+            *[(None, True)] * review.redo,
+        ]
+    ]
+    if not offers:
+        return []
+    ruled, to, redo = chance.choice(offers)
+    events = game.correct(ruled, to, redo=redo)
+    assert of(Corrected, events)
+    return events
 
 
 def live_game(seed):
@@ -108,7 +128,7 @@ def test_no_card_is_ever_lost(played):
 
 def discarded(events):
     gone = sum(mistake.penalty is Penalty.DISCARD for mistake in of(Mistake, events))
-    return gone - sum(c.cards for c in of(Corrected, events) if c.verdict == "mistake")
+    return gone + sum(c.cards * (-1 if c.pardon else 1) for c in of(Corrected, events) if c.mistake)
 
 
 def test_a_replay_of_the_cues_gives_the_live_games_very_events(played):

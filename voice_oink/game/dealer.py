@@ -1,7 +1,7 @@
 """The shuffle, the piles, and whose turn it is to turn up."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from voice_oink.errors import OinkError
@@ -37,6 +37,10 @@ class Dealer:
         self._names = list(names)
         self._next = 0
         self._lively = lively
+
+    def go_on(self, piles: Mapping[str, Sequence[Card]], turn: str) -> None:
+        self.piles = {name: deque(piles[name]) for name in self._names}
+        self._next = self._names.index(turn)
 
     def whose_turn(self, taken_by: Sequence[str]) -> str | None:
         """Who turns up next, given who took the last card. None ends the game."""

@@ -102,9 +102,9 @@ class Paced:
 
 @dataclass(frozen=True)
 class Corrected:
-    """A person took back a verdict or penalty, or gave a stack `to` a player.
+    """A person undid or redid a verdict, or gave a stack `to` a player.
 
-    The referee fills in `verdict`, `players`, `cards`, `scores` and `call`.
+    The referee fills in `verdict`, `players`, `cards`, `scores`, `call` and `back_to`.
     """
 
     at: float
@@ -122,11 +122,17 @@ class Corrected:
     """Of the sound that was the player's call, and that the game is to learn."""
     call: str | None = None
     """What was due, when a stack is given."""
+    mistake: str | None = None
+    """Whose mistake on that card it is about."""
+    redo: bool = False
+    """It puts back what the last undo of that verdict took away."""
+    back_to: tuple[str, ...] = ()
+    """Whose the stack or the mistake is again, after an undo or a redo."""
 
     @property
     def pardon(self) -> bool:
         """Whether it took back a mistake, and not a stack."""
-        return self.verdict == NAMES[Mistake]
+        return self.verdict == NAMES[Mistake] and not self.redo
 
 
 @dataclass(frozen=True)
@@ -299,6 +305,8 @@ class Over:
     winners: tuple[str, ...] = ()
     at: float | None = None
     times: Mapping[str, Times] = field(default_factory=dict)
+    unfinished: bool = False
+    """It was left with cards still to play, so `winners` are only those who were ahead."""
 
 
 Cue = Reveal | Closed | Press | Uncertain | Unheard | Paused | Resumed | Paced | Corrected | Over

@@ -30,8 +30,10 @@ from voice_oink.game.events import (
 from voice_oink.game.lively import LivelyDeal
 from voice_oink.game.pacing import Pacing
 from voice_oink.game.referee import Referee
+from voice_oink.game.review import Review, Ruled, reviews
 from voice_oink.game.rules import LONGEST_PACE, Deal, Player, Rules
 from voice_oink.game.scoreboard import names
+from voice_oink.game.unfinished import Unfinished
 from voice_oink.heard import Heard, Progress
 
 VERDICT = 2000
@@ -64,11 +66,17 @@ class Game:
         seed: int,
         *,
         exact: bool = False,
+        left: Unfinished | None = None,
+        explains: bool = False,
         auto_pace: bool = False,
     ) -> None:
-        """In an `exact` game each card closes on the pace, however late it was shown."""
-        self._exact = exact
-        self._referee = Referee(players, rules)
+        """In an `exact` game each card closes on the pace, however late it was shown.
+
+        A game that was `left` goes on from there, in place of the deck. One that `explains` notes
+        each card with a mistake as `blundered`.
+        """
+        self._exact, self._explains = exact, explains
+        self._referee = Referee(players, rules, left.standing if left else None)
         self.board = self._referee.board
         lively = LivelyDeal(rules, seed) if rules.deal is Deal.LIVELY else None
         self.dealer = Dealer([player.name for player in players], deck, lively)
@@ -78,6 +86,11 @@ class Game:
         self._pacing = Pacing(people, rules.pace) if auto_pace and rules.clock else None
         self._interrupted = False
         """Whether the open card was paused, so that its times say nothing of the players."""
+        if left:
+            self.dealer.go_on(left.piles, left.turn)
+        self.blundered: Contest | None = None
+        """The last card that was settled with a mistake on it."""
+        self._contests: list[Contest] = []
         self._players = tuple(players)
         self._rules = rules
         self._seed = seed
@@ -95,6 +108,8 @@ class Game:
         """By player, how uncertain their clock is, and whether they are unheard."""
         self._plans: list[tuple[int, str, str]] = []
         """What the bots will call on the open card: when, who and what."""
+        self._bots_from = 0
+        """When their time began to run."""
 
     def hear(self, heard: Heard) -> list[Event]:
         if not isinstance(heard, Progress):
@@ -150,20 +165,52 @@ class Game:
         return self._ask_for(pace)
 
     def undo(self) -> list[Event]:
-        of = self._card_of(stack=False)
-        return [] if of is None else self._cue(Corrected(self._seconds, of=of))
+        """The last verdict that stands, or the last gift."""
+        return self._revise(self.board.ledger.latest())
+
+    def redo(self) -> list[Event]:
+        undos = self.board.ledger.undos
+        return self._revise(undos[-1] if undos else None, redo=True)
 
     def reassign(self, player: str, *, missed: bool = False) -> list[Event]:
-        """Give a player the last stack, or the one on which their call was `missed`."""
-        theirs = next((one for one in self._referee.missed if one.player == player), None)
-        of = (theirs.of if theirs else None) if missed else self._card_of(stack=True)
-        if of is None or all(seat.name != player for seat in self._players):
+        """Give a player the stack last ruled on, or the one on which their call was `missed`."""
+        theirs = next((one.of for one in self._referee.missed if one.player == player), None)
+        of = theirs if missed else self.board.ledger.last_stack
+        return [] if of is None else self.correct(Ruled(of), player)
+
+    def correct(self, ruled: Ruled, to: str | None = None, *, redo: bool = False) -> list[Event]:
+        """Give that stack `to` a player, or else undo or `redo` that verdict."""
+        if to is None:
+            number = self.board.ledger.find(ruled.of, ruled.mistake)
+            return self._revise(
+                number if redo or number in self.board.ledger.upheld else None, redo=redo
+            )
+        if ruled.mistake or to not in self.board.scores:
             return []
-        onset = theirs.onset if theirs and theirs.of == of else None
-        return self._cue(Corrected(self._seconds, player, of=of, onset=onset))
+        theirs = (
+            one.onset for one in self._referee.missed if (one.player, one.of) == (to, ruled.of)
+        )
+        return self._cue(Corrected(self._seconds, to, of=ruled.of, onset=next(theirs, None)))
+
+    def reviews(self) -> list[Review]:
+        return reviews(self.board, self._contests)
+
+    def unfinished(self) -> Unfinished | None:
+        """What it would take to go on from here another time. None if no card is left to play."""
+        piles = {name: tuple(pile) for name, pile in self.dealer.piles.items()}
+        contest = self._referee.contest
+        if contest and not contest.settled and (player := contest.window.reveal.player):
+            game = Unfinished(self.board.standing, piles, player)
+            return game.put_back(contest.window.reveal, player)
+        return Unfinished(self.board.standing, piles, self.turn) if self.turn else None
 
     def stop(self) -> list[Event]:
-        return self._cue(Over(at=self._seconds))
+        return self._cue(Over(at=self._seconds, unfinished=bool(self.unfinished())))
+
+    def being_said(self, at: float) -> None:
+        """Those who listen don't have the open card yet, so the bots' time has not begun either."""
+        if (lost := ms(at) - self._bots_from) > 0 and self._rules.clock and not self.paused:
+            self._postpone_bots(lost)
 
     def hold(self, seconds: float) -> None:
         """Keep the next card, or the result, back for at least this long."""
@@ -209,10 +256,11 @@ class Game:
     def _seconds(self) -> float:
         return self._referee.now / 1000
 
-    def _card_of(self, *, stack: bool) -> float | None:
-        """The card of the last verdict that stands, or of the last that is about a `stack`."""
-        number = self.board.ledger.latest(stack=stack)
-        return None if number is None else self.board.ledger.cards[number]
+    def _revise(self, number: int | None, *, redo: bool = False) -> list[Event]:
+        if number is None:
+            return []
+        case = self.board.ledger.cases[number]
+        return self._cue(Corrected(self._seconds, of=case.of, mistake=case.mistake, redo=redo))
 
     def _cue(self, cue: Cue) -> list[Event]:
         return self._follow(self._referee.cue([cue]))
@@ -224,9 +272,13 @@ class Game:
 
     def _postpone(self, lost: int) -> None:
         """The bots wait too, or they would gain what the people lost."""
-        self._plans = [(at + lost, name, call) for at, name, call in self._plans]
+        self._postpone_bots(lost)
         if self._deadline != NEVER:
             self._deadline += lost
+
+    def _postpone_bots(self, lost: int) -> None:
+        self._plans = [(at + lost, name, call) for at, name, call in self._plans]
+        self._bots_from += lost
 
     def _timely(self, now: int) -> list[Cue]:
         """The bots' calls and the card's deadline, as the clock passes them."""
@@ -249,6 +301,8 @@ class Game:
             self.hold(VERDICT / 1000)
         if contest and contest.settled:
             self._deadline = NEVER
+            if self._explains:
+                self._leave_time_for_reason(contest)
         elif contest and self._unhurried(contest) and not self._anyone_may_call(contest):
             self.next_card()
             self.hold(VERDICT / 1000)
@@ -257,9 +311,17 @@ class Game:
             return events + self._move_on()
         return events
 
+    def _leave_time_for_reason(self, contest: Contest) -> None:
+        """One step, in which the table may begin to say why, and hold the next card for that."""
+        ledger = self.board.ledger
+        cases = (ledger.cases[number] for number in ledger.upheld)
+        if contest is not self.blundered and any(c.mistake and c.of == ledger.card for c in cases):
+            self.blundered = contest
+            self.hold(0.001)
+
     def _move_on(self) -> list[Event]:
         name, now = self.turn, self._referee.now
-        self._plans, self._runs_from, self._lag = [], now, 0
+        self._plans, self._runs_from, self._lag, self._bots_from = [], now, 0, now
         if not name:
             return self._referee.cue([Over(at=self._seconds)])
         card = self.dealer.turn_up(name, self.board.standing.top)
@@ -267,6 +329,7 @@ class Game:
         events = self._referee.cue([*self._follow_the_table(), reveal])
         events += self._referee.cue(self._doubts())
         self._runs_from = now = now + ms(self.trails)
+        self._contests += filter(None, [self._referee.contest])
         if self._rules.clock and self._referee.contest:
             self._deadline = now + ms(self.board.pace)
             plans = self._plan(self._referee.contest)

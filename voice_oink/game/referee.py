@@ -85,6 +85,7 @@ class Referee:
         self.now = 0
         """Milliseconds."""
         self.over = False
+        self._unfinished = False
         self.board = Scoreboard(players, rules, start or Standing())
         self.contest: Contest | None = None
         self._players = tuple(players)
@@ -154,6 +155,7 @@ class Referee:
         if isinstance(cue, Corrected):
             yield from self._correct(cue)
         elif isinstance(cue, Over) and not self.over:
+            self._unfinished = cue.unfinished
             yield self._result(cue.at)
         elif isinstance(cue, Reveal) and not self.over:
             self._close(_time(cue))
@@ -295,7 +297,8 @@ class Referee:
         return Tie(takers, call, onset, now, cards, why)
 
     def _correct(self, cue: Corrected) -> Iterator[Event]:
-        fresh, handicaps = self.board.fresh, self.board.handicaps
+        ledger, handicaps = self.board.ledger, self.board.handicaps
+        number = ledger.target(cue)
         corrected = self.board.correct(cue)
         if not corrected:
             return
@@ -305,9 +308,9 @@ class Referee:
             self.contest.settled = True  # The card that is up has its winner.
         if corrected.pardon and self.contest and not self.over:
             (name,) = corrected.players
-            if fresh:
+            if number is not None and ledger.cases[number].of == ledger.card:
                 self.contest.forgive(name)
-            if name in self.contest.out:
+            if name in self.contest.out and not self.board.standing.seats[name].sits_out:
                 self.contest.out.remove(name)
                 yield BackIn(name)
         if self.board.handicaps != handicaps:
@@ -320,7 +323,7 @@ class Referee:
         scores = self.board.scores
         timed = ((name, self._times[name]) for name in scores if name in self._times)
         times = {name: Times(min(some), round(median(some), 3)) for name, some in timed}
-        return Over(scores, winners(scores), at, times)
+        return Over(scores, winners(scores), at, times, self._unfinished)
 
 
 def _time(cue: Cue) -> int:

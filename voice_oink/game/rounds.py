@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, TypeGuard
 
 from voice_oink.game.events import (
-    NO_VERDICT,
+    NAMES,
     Closed,
     Corrected,
     Event,
@@ -103,26 +103,27 @@ def _starts(events: Sequence[Event]) -> dict[int, float]:
         if isinstance(event, Reveal) and taken:
             starts[index], taken = event.at, False
         card = event.at if isinstance(event, Reveal) else card
-        taken = taken or isinstance(event, Won | Tie) or (_gives_unwon(event) and event.of == card)
+        taken = taken or isinstance(event, Won | Tie) or (_ends_round(event) and event.of == card)
     return starts
 
 
-def _gives_unwon(event: Event) -> TypeGuard[Corrected]:
-    return isinstance(event, Corrected) and bool(event.to) and event.verdict == NO_VERDICT
+def _ends_round(event: Event) -> TypeGuard[Corrected]:
+    """Whether it gives a stack that nobody had."""
+    return isinstance(event, Corrected) and bool(event.to) and not event.players
 
 
 def _amended(events: Sequence[Event], starts: Collection[int]) -> list[Event | None]:
     """Apply each correction to its verdict. It stays too if that was in an earlier round."""
     amended: list[Event | None] = list(events)
-    ledger, places = Ledger(), []
+    ledger, places = Ledger(), list[int]()
     for index, event in enumerate(events):
-        if isinstance(event, Verdict) or _gives_unwon(event):
+        before, ledger = ledger, ledger.after(event)
+        if len(ledger.cases) > len(places):
             places.append(index)
         elif isinstance(event, Corrected):
-            number = ledger.target(event)
+            number = before.target(event)
             if number is None or not any(places[number] < start < index for start in starts):
                 amended[index] = None
-        ledger = ledger.after(event)
     for number, index in enumerate(places):
         amended[index] = ledger.upheld.get(number)
     return amended
@@ -137,14 +138,17 @@ def _as_corrected(start: Standing, correction: Corrected) -> Standing:
             score, mistakes = seats[name].score + correction.cards, max(0, seats[name].mistakes - 1)
             seats[name] = replace(seats[name], score=score, mistakes=mistakes, sits_out=0)
         return replace(start, seats=seats)
-    each = correction.cards // max(1, len(whose))
-    for name in whose:
-        seats[name] = replace(seats[name], score=max(0, seats[name].score - each))
-    stack = start.stack + each * len(whose)
-    if correction.to:
-        winner = seats[correction.to]
-        seats[correction.to] = replace(winner, score=winner.score + correction.cards)
-        stack -= correction.cards
+    if correction.verdict == NAMES[Mistake]:
+        for name in whose:
+            seats[name] = replace(seats[name], score=max(0, seats[name].score - correction.cards))
+        return replace(start, seats=seats)
+    takers = [correction.to] if correction.to else [n for n in correction.back_to if n in seats]
+    stack = start.stack
+    for sign, sharers in ((-1, whose), (1, takers)):
+        for name in sharers:
+            moved = sign * (correction.cards // len(sharers))
+            seats[name] = replace(seats[name], score=max(0, seats[name].score + moved))
+            stack -= moved
     return replace(start, seats=seats, stack=max(0, stack))
 
 

@@ -20,6 +20,7 @@ from voice_oink.game.events import (
 )
 from voice_oink.game.ledger import Ledger
 from voice_oink.game.rules import Deal, Penalty, Player, Rules
+from voice_oink.game.stacks import Stacks
 from voice_oink.game.standing import Seat, Standing
 
 CLEAN_CARDS = 3
@@ -38,8 +39,6 @@ class Ruling:
     before: Standing
     card: int
     """Counted from 1."""
-    left: int = 0
-    """The cards of its stack that stayed on the table."""
 
 
 def names(verdict: Verdict) -> tuple[str, ...]:
@@ -67,16 +66,19 @@ class Scoreboard:
         self.ledger = Ledger()
         self._rulings: dict[int, Ruling] = {}
         """By the ledger's numbers."""
-        self._stakes: dict[int, tuple[int, Standing]] = {}
-        """By the millisecond at which it came up, each card's number and the standing with it."""
+        self._turned_up: dict[int, tuple[int, str | None]] = {}
+        """By the millisecond at which it came up, each card's number and the call that was due."""
+        self._stacks = Stacks(start.stack)
+        self._returned: dict[tuple[int, Verdict], dict[str, int]] = {}
+        """What each winner gave back when a verdict was overturned, to have it again."""
+        self._discarded: set[int] = set()
+        """The mistakes that have cost a card."""
 
     @property
     def fresh(self) -> Verdict | None:
         """The last verdict that stands, if it fell on the card that is up."""
-        number = self.ledger.latest()
-        if number is None or self._rulings[number].card != self.cards:
-            return None
-        return self.ledger.upheld[number]
+        number = self.ledger.latest(of=self.ledger.card)
+        return None if number is None else self.ledger.upheld[number]
 
     @property
     def scores(self) -> dict[str, int]:
@@ -106,27 +108,16 @@ class Scoreboard:
         self.standing = Standing(
             seats, before.stack + 1, reveal.card, call.call if call else None, before.rounds
         )
-        self._stakes[ms(reveal.at)] = self.cards, self.standing
+        self._turned_up[ms(reveal.at)] = self.cards, self.standing.was_due
+        self._stacks.turn_up(ms(reveal.at))
         self.ledger = self.ledger.after(reveal)
         reveal = replace(reveal, under=before.top, stack=self.standing.stack, before=before)
         return replace(reveal, sitting_out=out, waiting=self.waiting), call
 
     def punish(self, name: str, call: str, onset: float) -> Mistake:
-        before, player = self.standing, self._players[name]
-        seat = before.seats[name]
-        setting = player.penalty or self._rules.penalty
-        cost = Penalty.NONE if setting is Penalty.NONE else Penalty.MONKEY
-        if setting is Penalty.DISCARD and seat.score:
-            cost = Penalty.DISCARD
-            self._change(name, score=seat.score - 1)
-        elif setting is Penalty.MONKEY and not player.team:
-            guessed = self._rules.deal is Deal.LIVELY and ms(onset - self.ledger.card) < GUESS
-            sits_out = max(seat.mistakes, GUESS_SITS_OUT if guessed else 0)
-            self._change(name, mistakes=seat.mistakes + 1, clean=0, sits_out=sits_out)
-            self._clear_if_all_out()
+        cost = self._penalise(len(self.ledger.cases), name, self.cards, onset - self.ledger.card)
         mistake = Mistake(name, call, onset, cost, self.standing.seats[name].sits_out)
         self.ledger = self.ledger.after(mistake)
-        self._rulings[len(self._rulings)] = Ruling(before, self.cards)
         return mistake
 
     def share(self, between: int) -> int:
@@ -135,86 +126,130 @@ class Scoreboard:
 
     def award(self, verdict: Won | Tie | Unclaimed) -> None:
         """Hand over the stack of the card that is up."""
-        each = 0 if isinstance(verdict, Unclaimed) else verdict.cards
-        left = self.standing.stack - each * len(names(verdict))
+        self._stacks.stake_all(ms(self.ledger.card))
+        self._hand_over(len(self.ledger.cases), self.ledger.card, names(verdict))
         self.ledger = self.ledger.after(verdict)
-        self._rulings[len(self._rulings)] = Ruling(self.standing, self.cards, left)
-        if takers := names(verdict):
-            self._hand_over(takers, each, self.cards)
 
     def correct(self, cue: Corrected) -> Corrected | None:
-        """Take back a verdict or penalty, or give a stack to another player."""
+        """Undo or redo a verdict, or give a stack to a player. None if that can't be done."""
         number = self.ledger.target(cue)
-        done = self._give_unwon(cue) if number is None else self._overturn(cue, number)
+        if cue.to:
+            done = self._give(cue, cue.to, number)
+        elif number is None:
+            return None
+        elif name := self.ledger.cases[number].mistake:
+            done = self._revise_mistake(cue, number, name)
+        else:
+            done = self._revise_stack(cue, number)
         if done:
             done = replace(done, scores=self.scores)
             self.ledger = self.ledger.after(done)
         return done
 
+    def stack_of(self, card: float) -> int:
+        """The cards that giving the stack of the card with this `at` would move."""
+        held, scores = self._stacks.held(self.ledger.find(card)), self.scores
+        return self._stacks.left_of(ms(card)) + sum(min(held[n], scores[n]) for n in held)
+
     def on_the_table(self, card: float) -> bool:
-        """Whether the stack of the card with this `at` has gone with no later one."""
-        upheld = self.ledger.upheld.items()
-        return not any(isinstance(v, Won | Tie) and self.ledger.cards[n] > card for n, v in upheld)
+        """Whether no stack has been won since the card with this `at`."""
+        upheld, cases = self.ledger.upheld.items(), self.ledger.cases
+        return not any(isinstance(v, Won | Tie) and cases[n].of > card for n, v in upheld)
 
-    def _overturn(self, cue: Corrected, number: int) -> Corrected:
-        ruling, verdict = self._rulings[number], self.ledger.upheld[number]
-        if isinstance(verdict, Mistake):
-            cards = self._pardon(verdict, ruling.before)
-        else:
-            cards = 0 if isinstance(verdict, Unclaimed) else self._return_stack(verdict, ruling)
-        if cue.to:
-            if cue.of is None or self.on_the_table(self.ledger.cards[number]):
-                cards = min(cards + ruling.left, self.standing.stack)
-            self._give(number, cue.to, cards, ruling.card)
-        kind, call = NAMES[type(verdict)], verdict.call if cue.to else None
-        return replace(cue, verdict=kind, players=names(verdict), cards=cards, call=call)
-
-    def _give_unwon(self, cue: Corrected) -> Corrected | None:
-        """The cards that were at stake then. Those turned up since stay on the table."""
-        if not cue.to or cue.of is None or ms(cue.of) not in self._stakes:
+    def _give(self, cue: Corrected, to: str, number: int | None) -> Corrected | None:
+        """The cards that were at stake then, but for any that have gone with a later stack."""
+        of = cue.of if number is None else self.ledger.cases[number].of
+        was = None if number is None else self.ledger.upheld.get(number)
+        if of is None or not (self.stack_of(of) or isinstance(was, Won | Tie)):
             return None
-        card, then = self._stakes[ms(cue.of)]
-        if not self.on_the_table(cue.of):
-            return None
-        cards = min(then.stack, self.standing.stack)
-        self._give(len(self.ledger.cards), cue.to, cards, card)
-        return replace(cue, verdict=NO_VERDICT, players=(), cards=cards, call=then.was_due)
+        number = len(self.ledger.cases) if number is None else number
+        self._take_back(number)
+        cards = self._hand_over(number, of, [to])
+        return _told(cue, was, cards, call=self._turned_up[ms(of)][1])
 
-    def _give(self, number: int, to: str, cards: int, card: int) -> None:
+    def _revise_stack(self, cue: Corrected, number: int) -> Corrected | None:
+        of, was = self.ledger.cases[number].of, self.ledger.upheld.get(number)
+        now = self.ledger.restores(number, cue)
+        if cue.redo and isinstance(now, Won | Tie) and not self.stack_of(of):
+            return None
+        cards = self._take_back(number)
+        if not isinstance(now, Won | Tie):
+            return _told(cue, was, cards)
+        cards = self._hand_over(number, of, names(now), self._returned.get((number, now)))
+        return _told(cue, was, cards, back_to=names(now))
+
+    def _revise_mistake(self, cue: Corrected, number: int, name: str) -> Corrected:
+        mistake = self.ledger.cases[number].first
+        if not cue.redo:
+            return _told(cue, mistake, self._pardon(number, name))
+        took = mistake.onset - self.ledger.cases[number].of
+        self._penalise(number, name, self._rulings[number].card, took)
+        return _told(cue, mistake, int(number in self._discarded), back_to=(name,))
+
+    def _hand_over(
+        self, number: int, of: float, takers: Sequence[str], had: Mapping[str, int] | None = None
+    ) -> int:
+        """Equal shares, unless a dead heat's winners can have again just what they `had`."""
+        if not takers:
+            return 0
+        there, card = self._stacks.left_of(ms(of)), self._turned_up[ms(of)][0]
+        as_before = had if had and len(had) > 1 and sum(had.values()) <= there else None
+        shares = as_before or dict.fromkeys(takers, there // len(takers))
         self._rulings[number] = Ruling(self.standing, card)
-        self._hand_over([to], cards, card)
-
-    def _hand_over(self, takers: Sequence[str], each: int, card: int) -> None:
-        for name in takers:
-            self._move(name, each, 1)
+        self._stacks.hand_over(number, ms(of), shares)
+        for name, share in shares.items():
+            self._move(name, share, 1)
         if card == self.cards:
             self._end_round(None, self.standing.rounds + 1)
         if self._rules.auto_handicap:
             seats = handicap.follow(self.standing.seats, takers, self.pace)
             self.standing = replace(self.standing, seats=seats)
+        return sum(shares.values())
 
-    def _pardon(self, mistake: Mistake, before: Standing) -> int:
-        seat, was = self.standing.seats[mistake.player], before.seats[mistake.player]
-        cards = int(mistake.penalty is Penalty.DISCARD)
-        self._change(
-            mistake.player,
-            score=seat.score + cards,
-            mistakes=min(seat.mistakes, was.mistakes),
-            clean=min(CLEAN_CARDS, seat.clean + was.clean),
-            sits_out=0,
-        )
+    def _penalise(self, number: int, name: str, card: int, took: float) -> Penalty:
+        self._rulings[number] = Ruling(self.standing, card)
+        seat, player = self.standing.seats[name], self._players[name]
+        setting = player.penalty or self._rules.penalty
+        if setting is Penalty.DISCARD and seat.score:
+            self._discarded.add(number)
+            self._change(name, score=seat.score - 1)
+            return Penalty.DISCARD
+        if setting is Penalty.MONKEY and not player.team:
+            guessed = self._rules.deal is Deal.LIVELY and ms(took) < GUESS
+            sits_out = max(seat.mistakes, GUESS_SITS_OUT if guessed else 0)
+            self._change(name, mistakes=seat.mistakes + 1, clean=0, sits_out=sits_out)
+            self._clear_if_all_out()
+        return Penalty.NONE if setting is Penalty.NONE else Penalty.MONKEY
+
+    def _pardon(self, number: int, name: str) -> int:
+        """A later mistake of theirs still counts, though for one less."""
+        seat, was = self.standing.seats[name], self._rulings[number].before.seats[name]
+        cards = int(number in self._discarded)
+        self._discarded.discard(number)
+        self._change(name, score=seat.score + cards)
+        if any(n > number and self.ledger.cases[n].mistake == name for n in self.ledger.upheld):
+            fewer = max(min(1, seat.mistakes), seat.mistakes - 1)
+            self._change(name, mistakes=fewer, sits_out=max(0, seat.sits_out - 1))
+        else:
+            mistakes, clean = min(seat.mistakes, was.mistakes), seat.clean + was.clean
+            self._change(name, mistakes=mistakes, clean=min(CLEAN_CARDS, clean), sits_out=0)
         return cards
 
-    def _return_stack(self, verdict: Won | Tie, ruling: Ruling) -> int:
+    def _take_back(self, number: int) -> int:
         """Once another card is up, the returned ones go with the next stack won."""
-        stack = self.standing.stack
-        for name in names(verdict):  # What they have since discarded is gone.
-            self._move(name, -min(verdict.cards, self.standing.seats[name].score), -1)
-        for name, seat in ruling.before.seats.items():
-            self._change(name, auto_handicap=seat.auto_handicap)
+        verdict = self.ledger.upheld.get(number)
+        if not isinstance(verdict, Won | Tie):
+            return 0
+        ruling, back = self._rulings[number], self._stacks.take_back(number, self.scores)
+        self._returned[number, verdict] = back
+        for name, cards in back.items():
+            self._move(name, -cards, -1)
+        if self.on_the_table(self.ledger.cases[number].of):
+            for name, seat in ruling.before.seats.items():
+                self._change(name, auto_handicap=seat.auto_handicap)
         if ruling.card == self.cards:
             self._end_round(ruling.before.top, ruling.before.rounds)
-        return self.standing.stack - stack
+        return sum(back.values())
 
     def _end_round(self, top: Card | None, rounds: int) -> None:
         self.standing = replace(self.standing, top=top, rounds=rounds)
@@ -236,6 +271,17 @@ class Scoreboard:
     def _change(self, name: str, **changes: Any) -> None:
         seats = {**self.standing.seats, name: replace(self.standing.seats[name], **changes)}
         self.standing = replace(self.standing, seats=seats)
+
+
+def _told(
+    cue: Corrected,
+    was: Verdict | None,
+    cards: int,
+    call: str | None = None,
+    back_to: tuple[str, ...] = (),
+) -> Corrected:
+    kind, players = (NAMES[type(was)], names(was)) if was else (NO_VERDICT, ())
+    return replace(cue, verdict=kind, players=players, cards=cards, call=call, back_to=back_to)
 
 
 def _next_card(seat: Seat) -> Seat:

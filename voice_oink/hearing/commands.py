@@ -20,4 +20,9 @@ PHRASES: Mapping[Command, tuple[str, ...]] = {
     Command.SAVE: ("save that",),
     Command.SKIP: ("skip practice",),
     Command.QUIT: ("quit the game", "end the game"),
+    Command.REDO: ("change it back",),
+    Command.VERDICTS: ("show the verdicts",),
+    Command.HELP: ("help me", "help please"),
+    Command.MENU: ("open the menu",),
+    Command.CHOOSE: ("choose that",),
 }

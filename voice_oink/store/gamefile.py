@@ -242,6 +242,8 @@ def _checked(event: Event, header: Header) -> Event:
             return replace(event, player=seated(event.player))
         case Corrected(to=str(name)):
             return replace(event, to=seated(name))
+        case Corrected(mistake=str(name)):
+            return replace(event, mistake=seated(name))
         case Mistake() | Won():
             return replace(event, player=spelt(event.player))
         case Tie():

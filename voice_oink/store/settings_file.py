@@ -18,8 +18,10 @@ from voice_oink.store.home import home, locked
 from voice_oink.store.json_file import load_json, refuse, save_json
 from voice_oink.store.schema import choose, key_for, read_as, text_of
 from voice_oink.store.voices import change_voice, load_voice
+from voice_oink.wording import letters
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 lacks some keys, and their defaults are what it did."""
 MOST_FIELDS = 1000
 """How far a slip's line is searched for. Six players have under 150."""
 
@@ -49,7 +51,7 @@ def load_settings(
         raise OinkError(f"{path}{_line_of(slip, path)}: {slip}") from slip
 
     found = load_json(path, FORMAT, _checked, notice, read_only=read_only, on_slip=name_the_line)
-    return found and replace(found, players=tuple(map(_off_as_no_choice, found.players)))
+    return found and _each(found, _off_as_no_choice)
 
 
 def save_settings(settings: Settings) -> None:
@@ -59,9 +61,13 @@ def save_settings(settings: Settings) -> None:
 def change_settings(change: Callable[[Settings], Settings]) -> None:
     """Change what is remembered, without losing what another game has just saved."""
     with locked(settings_path()):
-        changed = change(load_settings() or Settings())
-        changed = replace(changed, players=tuple(map(_one_sound_to_voice, changed.players)))
+        changed = _each(change(load_settings() or Settings()).lasting(), _one_sound_to_voice)
         save_json(settings_path(), FORMAT, settings_data(changed))
+
+
+def _each(settings: Settings, change: Callable[[Entrant], Entrant]) -> Settings:
+    players, resting = (tuple(map(change, some)) for some in (settings.players, settings.resting))
+    return replace(settings, players=players, resting=resting)
 
 
 def _off_as_no_choice(player: Entrant) -> Entrant:
@@ -81,8 +87,10 @@ def forget_player(name: str) -> bool:
     """Take a player off the remembered table. False if they weren't there."""
 
     def without(settings: Settings) -> Settings:
-        others = [player for player in settings.players if name_key(player.name) != name_key(name)]
-        return replace(settings, players=tuple(others))
+        def others(players: tuple[Entrant, ...]) -> tuple[Entrant, ...]:
+            return tuple(player for player in players if name_key(player.name) != name_key(name))
+
+        return replace(settings, players=others(settings.players), resting=others(settings.resting))
 
     remembered = load_settings()
     if remembered is None or without(remembered) == remembered:
@@ -95,14 +103,15 @@ def settings_data(settings: Settings) -> dict[str, Any]:
     """The settings as JSON's types."""
     data = asdict(settings)
     rules = data.pop("rules")
-    return {**data, **rules, "players": list(data["players"])}
+    return {**data, **rules, "players": list(data["players"]), "resting": list(data["resting"])}
 
 
 def settings_from(data: object) -> Settings:
     """Whatever is left out has its default. Keys and choices may be in any letter case."""
     flat = vars(read_as(_FlatSettings, data, "settings"))
     settings = Settings().with_values(**{key: flat[key] for key in flat if key != "rules"})
-    return replace(settings, players=tuple(map(_tidied, settings.players)))
+    keys = {letters(command): key.lower() for command, key in settings.command_keys.items()}
+    return _each(replace(settings, command_keys=keys), _tidied)
 
 
 def _checked(data: object) -> Settings:

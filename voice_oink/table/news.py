@@ -8,7 +8,10 @@ from voice_oink.game import events
 from voice_oink.game.cards import Card
 from voice_oink.game.contest import Missed
 from voice_oink.game.ledger import Ledger
+from voice_oink.game.review import Review
 from voice_oink.heard import Command, Reason
+
+_Raced = events.Won | events.Tie | events.Unclaimed
 
 
 class Phase(StrEnum):
@@ -39,12 +42,14 @@ class SeatView:
 
 @dataclass(frozen=True)
 class Menu:
-    """The spoken menu of a player who has one sound or one switch."""
+    """The spoken menu."""
 
     player: str
+    """Whose sound or switch opened it. Empty when it is for anybody."""
     items: tuple[str, ...]
     current: int
     """The item on offer, or -1 while the menu is still being introduced."""
+    title: str = "Menu."
 
 
 @dataclass(frozen=True)
@@ -92,6 +97,14 @@ class View:
     """These three are of the last stack, until the next is decided."""
     ledger: Ledger = field(default_factory=Ledger)
     """What can be corrected."""
+    reviews: tuple[Review, ...] = ()
+    """The last verdicts, the newest first."""
+    savable: tuple[float, ...] = ()
+    """The cards of those whose sound is still kept."""
+    going_on: bool = False
+    """Before the start: it is a game that was left, which `Command.RESUME` takes up."""
+    help: tuple[str, ...] = ()
+    """The rules, while help is being given."""
     missed: tuple[Missed, ...] = ()
     """Sounds that were not understood, for which their players can be given the stack."""
     result: events.Over | None = None
@@ -130,14 +143,21 @@ class View:
             case events.PhotoFinish():
                 return replace(view, finish=event)
             case events.Corrected():
-                if event.verdict == events.NO_VERDICT:  # The photo finish is of another stack.
+                if not event.mistake and not event.pardon and not self._is_last_won(event):
                     view = replace(view, finish=None, decided_on=())
-                correction = view.correction if event.pardon else event
+                correction = view.correction if event.pardon or event.mistake else event
                 return replace(view, mistakes=(), verdict=event, correction=correction)
             case events.Over():
-                winners = event.winners if any(event.scores.values()) else ()
+                winners = (
+                    event.winners if any(event.scores.values()) and not event.unfinished else ()
+                )
                 return replace(view, mistakes=(), verdict=None, result=event, winners=winners)
         return view
+
+    def _is_last_won(self, correction: events.Corrected) -> bool:
+        """Whether it is about the stack that the photo finish is of."""
+        raced = [c.of for c in self.ledger.cases if isinstance(c.first, _Raced) and c.first.why]
+        return correction.of is None or raced[-1:] == [correction.of]
 
 
 @dataclass(frozen=True)

@@ -152,7 +152,7 @@ def test_a_held_or_doubled_sound_opens_the_menu_and_is_no_call(sit_down, gesture
     evening.next(Reveal)
     evening.say(gesture)
     assert evening.view.phase is Phase.PAUSED
-    offered = {MENU_ITEMS[command] for command in (Command.UNDO, Command.SCORE, Command.QUIT)}
+    offered = {MENU_ITEMS[command] for command in (Command.HELP, Command.SCORE, Command.QUIT)}
     assert offered <= set(evening.view.menu.items)
 
     choose(evening, Command.RESUME, lambda: evening.shout(1, hum()))

@@ -6,12 +6,13 @@ from functools import reduce
 from voice_oink.game import events
 from voice_oink.game.cards import parse_card
 from voice_oink.game.contest import Missed
-from voice_oink.game.rules import Penalty, Speed
+from voice_oink.game.review import Review, Ruled
+from voice_oink.game.rules import Penalty, Rules, Speed
 from voice_oink.heard import Command
 from voice_oink.hearing.commands import PHRASES
 from voice_oink.settings import Entrant, Settings
 from voice_oink.sound.live.devices import NO_MICROPHONE
-from voice_oink.table.announcer.phrases import MENU_ITEMS
+from voice_oink.table.announcer.phrases import MENU_ITEMS, rules
 from voice_oink.table.news import Lesson, Levels, Menu, Overheard, Phase, SeatView, View
 from voice_oink.table.play.keeping import QUESTION
 from voice_oink.table.setup import view as setup
@@ -29,7 +30,7 @@ SIX = (
     "<img src=x onerror=alert(1)> the Third",
 )
 CARDS = (parse_card("dog 3"), parse_card("cat 4"))
-IN_PLAY = "pause cards slower faster score undo save quit"
+IN_PLAY = "pause cards slower faster score undo save quit verdicts help menu"
 
 
 def commands(names):
@@ -59,12 +60,19 @@ def table_screens(names):
     paused = replace(play, phase=Phase.PAUSED, commands=commands("resume" + IN_PLAY[5:]))
     over = replace(play, phase=Phase.OVER, commands=commands("again score undo save quit"))
     over = replace(over, tally={first: 2}, caption=f"Game over. {first} wins, with 12 cards!")
+    anns = Review(Ruled(1), CARDS, won.why, (first,), 12, True, (last,), True, names, names)
+    slip = Review(Ruled(5, last), CARDS, "", (last,), 0, True, (), False, (), ())
+    reviews = (slip, anns, *(replace(anns, ruled=Ruled(-n), holders=()) for n in range(1, 5)))
+    listing = tuple(f"{n}. Two cows, won by {last}" for n in range(1, 7))
     question = "What does the donkey say?"
     levels = passing(Levels({name: 0.7 - i / 10 for i, name in enumerate(names)}))
 
     def screen(view, past=history, *news, **changes):
         folded = reduce(View.after, past, view)
-        shown = table_screen(replace(folded, **{"cards": view.cards, **changes}), settings)
+        listed = {"reviews": reviews, "savable": (1, 5)} if past else {}
+        shown = table_screen(
+            replace(folded, **{"cards": view.cards, **listed, **changes}), settings
+        )
         return [shown, levels, *map(passing, news)]
 
     return {
@@ -111,10 +119,16 @@ def table_screens(names):
         "paused": screen(
             paused,
             history,
+            commands={**paused.commands, **commands("redo")},
             missed=(Missed(first, 5, 6, "two cows"),),
             faults=(f"{last}'s microphone is gone. Plug it back in, and the game goes on.",),
         ),
         "menu": screen(paused, menu=Menu(first, tuple(MENU_ITEMS.values()), 3)),
+        "verdicts menu": screen(paused, menu=Menu("", (*listing, "None"), 1, "The last verdicts.")),
+        "help": screen(paused, help=tuple(rules(Rules()))),
+        "going on": screen(
+            play, [], phase=Phase.READY, going_on=True, commands=commands("start resume quit")
+        ),
         "over": screen(over, winners=(first,)),
         "shared win": screen(over, winners=names),
     }
@@ -152,3 +166,4 @@ def screens(names):
     yield "player options", found["set-up"], "Options:"
     yield "rules", found["set-up"], "Rules and options"
     yield "give to", found["paused"], "Give to"
+    yield "verdicts", found["paused"], "Show the verdicts"

@@ -61,12 +61,27 @@ def test_giving_a_stack_away_pauses_the_game_first(page, stage):
     expect(page.get_by_role("img", name="The monkey")).to_be_visible()
     expect(page.get_by_text("To undo: Bo's mistake")).to_be_visible()
     page.get_by_role("button", name="Give to").click()
-    page.get_by_role("dialog", name="Who gets").get_by_role("button", name="Ann").click()
+    dialog = page.get_by_role("dialog", name="Who gets")
+    expect(dialog).to_contain_text("Ann: 12 cards for 3 + 4 = 7")
+    dialog.get_by_role("button", name="Ann").click()
     wait_until(lambda: len(stage.asked) == 2, "the page to ask")
     assert stage.asked == [
         {"action": "command", "command": "pause"},
-        {"action": "correct", "to": "Ann"},
+        {"action": "correct", "to": "Ann", "of": 1},
     ]
+
+
+def test_the_list_names_each_verdict_and_closes_when_play_goes_on(page, stage):
+    stage.show(*TABLE["paused"])
+    for name in ("Show the verdicts", "Take back: Bo's mistake", "Save: Ann"):
+        page.get_by_role("button", name=name).click()
+    wait_until(lambda: len(stage.asked) == 2, "the page to ask")
+    assert stage.asked == [
+        {"action": "revise", "of": 5, "mistake": "Bo", "redo": False},
+        {"action": "save", "of": 1},
+    ]
+    stage.show(*TABLE["playing"])
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])

@@ -58,9 +58,15 @@ class Announcer:
     """Says lines one after another. Times are on the source's clock."""
 
     def __init__(
-        self, equipment: Equipment, tell: Callable[[Caption], None], *, speech: bool
+        self,
+        equipment: Equipment,
+        tell: Callable[[Caption], None],
+        *,
+        speech: bool,
+        chimes: bool = True,
     ) -> None:
         self.speech = speech
+        self.chimes = chimes
         self.volumes = Volumes()
         self.voicing = Voicing(equipment)
         self._equipment = equipment
@@ -144,12 +150,18 @@ class Announcer:
         self._queue = deque(line for line in self._queue if line is kept)
 
     def sound(self, kind: Chime) -> None:
-        self._play(chime(kind), self.volumes.effects)
+        if self.chimes or kind is Chime.TAMBOURINE:  # That one sets the phones' clocks.
+            self._play(chime(kind), self.volumes.effects)
 
     def play_music(self, tune: Waveform) -> None:
         """It gives way to anything else. A screen reader can't make it, so it gets none."""
         if self.speech and self.volumes.music:
             self._music_ends = self._play(tune, self.volumes.music).end
+
+    def is_saying(self, text: str) -> bool:
+        """Whether this is still to be heard, from us or from a screen reader."""
+        current = [self._current.line] if self._current and self._current.aloud else []
+        return self._heard_aloud and any(line.text == text for line in [*current, *self._queue])
 
     def was_speaking(self, onset: float) -> bool:
         return bool(self._aloud_at(onset))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from voice_oink.game import events
-from voice_oink.game.cards import Card, full_deck
+from voice_oink.game.cards import Card, Due, full_deck
 from voice_oink.heard import Reason
 from voice_oink.settings import Settings
 from voice_oink.sound.speech.chimes import Chime
@@ -53,6 +53,10 @@ class Commentary:
             case events.Over():
                 announcer.drop_asides()
                 announcer.say(_line(script.result(event), Chime.WON))
+
+    def explain(self, due: Due | None) -> None:
+        """Only once the card is settled, or it would tell the others what to call."""
+        self._announcer.say(Line(phrases.reason(due)))
 
     def _announce_card(self, reveal: events.Reveal) -> None:
         """Nothing here may depend on whether a call is due."""

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 
 from voice_oink.game import events
-from voice_oink.game.cards import Card
-from voice_oink.game.rules import Penalty
+from voice_oink.game.cards import SEVEN, Card, Due, plural
+from voice_oink.game.review import Review
+from voice_oink.game.rules import Penalty, Rules
 from voice_oink.heard import Command
 from voice_oink.hearing.commands import PHRASES
 from voice_oink.table.news import View
@@ -17,6 +18,7 @@ NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven")
 # Each is long enough for the echo filter to learn the room from it before the first card.
 WELCOME = "Welcome to the farmyard! Be the first to shout."
 WELCOME_BACK = "A new game! The cards are shuffled and dealt."
+GOING_ON = "Welcome back! Your last game is not finished yet."
 FIRST_CARD = "Here comes the first card."
 RECORDING = "This game is being recorded."
 GOODBYE = "Thanks for playing!"
@@ -30,13 +32,16 @@ MENU_ITEMS: Mapping[Command, str] = {
     Command.CARDS: "The cards",
     Command.SCORE: "The score",
     Command.UNDO: "Undo",
+    Command.REDO: "Redo",
+    Command.VERDICTS: "The last verdicts",
     Command.SLOWER: "Slower",
     Command.FASTER: "Faster",
     Command.SAVE: "Save the round",
+    Command.HELP: "Help",
     Command.PAUSE: "Stay paused",
     Command.QUIT: "Quit",
 }
-"""In the menu's order: the likeliest first, and the one that can't be undone last."""
+"""In the menu's order: the likeliest first, and the way out last."""
 
 _CHEERS = ("{} takes the stack!", "{} gets it!", "Well done, {}!")
 
@@ -79,6 +84,29 @@ def card(top: Card) -> str:
 
 def card_under(under: Card) -> str:
     return f"On {card(under).lower()}"
+
+
+def reason(due: Due | None) -> str:
+    """Said after a mistake, once the card is settled."""
+    return f"That was {due.why}." if due else "That was one to keep quiet for."
+
+
+def rules(rules: Rules) -> list[str]:
+    """They hold a call, so they are only said while no card is in play."""
+    twist = rules.twist
+    lines = ["Two of the same animal? Make its noise.", "A pig on top is always oink."]
+    if rules.sums:
+        lines.append(f"Two numbers that make {twist.total if twist else SEVEN} are oink too.")
+    if twist and twist.swapped:
+        lines.append(f"But {listed(list(map(plural, twist.swapped)))} have swapped noises.")
+    if twist and twist.asleep:
+        lines.append(f"But the {plural(twist.asleep)} are asleep: keep quiet for them.")
+    return [*lines, "Anything else? Keep quiet, or you are the monkey!"]
+
+
+def key(name: str) -> str:
+    """Speech engines pass over most signs."""
+    return name if name.isalnum() else unicodedata.name(name, "that key").lower()
 
 
 def how_to(command: Command) -> str:
@@ -126,10 +154,33 @@ class Script:
             return f"The stack goes to {self.names[corrected.to]}."
         if corrected.pardon:
             return f"That was no mistake, {self.who(corrected.players)}."
-        return "The last stack is taken back."
+        if corrected.mistake:
+            return f"That was a mistake after all, {self.names[corrected.mistake]}."
+        if corrected.back_to:
+            return f"The stack goes back to {self.who(corrected.back_to)}."
+        whose = f"{self.who(corrected.players)}'s" if corrected.players else "The"
+        return f"{whose} stack is taken back."
+
+    def review(self, review: Review) -> str:
+        if name := review.ruled.mistake:
+            undone = "" if review.holders else ", taken back"
+            return f"{self.names[name]}'s mistake on {card(review.cards[-1])[:-1].lower()}{undone}"
+        return f"{review.why.capitalize()}, won by {self.who(review.holders) or 'nobody'}"
+
+    def undoing(self, review: Review) -> str:
+        if review.undo_to and not review.ruled.mistake:
+            return f"Give it back to {self.who(review.undo_to)}"
+        return "Take it back"
+
+    def redoing(self, review: Review) -> str:
+        if review.redo_to and not review.ruled.mistake:
+            return f"Let {self.who(review.redo_to)} have it again"
+        return "Count it again"
 
     def result(self, over: events.Over) -> str:
         best = max(over.scores.values())
+        if over.unfinished:
+            return "We'll stop here for now."
         if not best:
             return "Game over. Nobody took a card."
         wins = "wins" if len(over.winners) == 1 else "share the win"

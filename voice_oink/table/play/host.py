@@ -7,10 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 from voice_oink.errors import OinkError
+from voice_oink.game.unfinished import Unfinished
 from voice_oink.heard import Command
 from voice_oink.hearing.voices.voice import Voice
 from voice_oink.settings import Entrant, Settings
 from voice_oink.store.settings_file import change_settings
+from voice_oink.store.unfinished_file import keep_unfinished, load_unfinished
 from voice_oink.table.announcer import phrases
 from voice_oink.table.announcer.announcer import Announcer
 from voice_oink.table.audio.equipment import Equipment
@@ -47,13 +49,14 @@ class Host:
         self.memory = memory
         self.enrolled = with_learnt(equipment.voices, memory.unkept)
         """The voices from home, with all that the evening has added."""
-        self.announcer = Announcer(equipment, tell, speech=settings.speech)
+        self.announcer = Announcer(equipment, tell, speech=settings.speech, chimes=settings.chimes)
         self.script = phrases.Script([player.name for player in settings.players])
         # One each, so that a locked file holds up neither the recording nor the next game.
         self.recording = Worker("recording")
         self.storing = Worker("storing")
         self.learning = Worker("learning")
         self._remember = remember
+        self._left = load_unfinished(lambda text: tell(Notice(text))) if remember else ()
 
     @property
     def by_voice(self) -> bool:
@@ -62,6 +65,25 @@ class Host:
             and not self.equipment.staged
             and self.equipment.recogniser.hears_words
         )
+
+    @property
+    def takes_words(self) -> bool:
+        """Whether anybody at this table gives commands by saying them."""
+        return self.by_voice and not all(map(self.has_one_sound, self.equipment.columns))
+
+    @property
+    def has_menu_users(self) -> bool:
+        return any(self._menu_users())
+
+    def left_game(self) -> Unfinished | None:
+        """The one that these players left unfinished before they sat down."""
+        players = seated(self.settings, self.equipment.columns)
+        return next(
+            filter(None, (game.at(players, self.settings.rules) for game in self._left)), None
+        )
+
+    def keep_game(self, game: Unfinished | None) -> None:
+        self._write(partial(keep_unfinished, list(self.script.names), game))
 
     def config(self) -> GameConfig:
         """What hearing and the referee start from, with the voices as they now are."""
@@ -116,12 +138,11 @@ class Host:
 
     def invite(self, *commands: Command) -> None:
         """Say how each kind of player at this table can ask for these."""
-        sounders, switchers = self._menu_users()
-        if self.by_voice and any(name not in sounders for name in self.equipment.columns):
+        if self.takes_words:
             self.announcer.say(f"Say {listed([phrases.how_to(c) for c in commands], 'or')}.")
-        elif not sounders and not switchers:
-            key = "Enter" if commands[0] is Command.NEXT else "space"
-            self.announcer.say(f"For {phrases.how_to(commands[0])}, press {key}.")
+        elif not self.has_menu_users:
+            key = self.settings.keys[Command.NEXT if Command.NEXT in commands else Command.PAUSE]
+            self.announcer.say(f"For {phrases.how_to(commands[0])}, press {phrases.key(key)}.")
         self.invite_to_menu()
 
     def invite_to_menu(self) -> None:
@@ -200,10 +221,13 @@ class Host:
         self._store(lambda stored: replace(settings, cards=stored.cards))
 
     def _store(self, change: Callable[[Settings], Settings]) -> None:
+        self._write(partial(change_settings, change))
+
+    def _write(self, job: Callable[[], None]) -> None:
         if self.storing.waiting >= MOST_UNSTORED:
             self._stop_remembering("The disk is too slow.")
         if self._remember:
-            self.storing.do(partial(change_settings, change), self._stored)
+            self.storing.do(job, self._stored)
 
     def _stored(self, done: Future[None]) -> None:
         try:

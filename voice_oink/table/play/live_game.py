@@ -1,9 +1,10 @@
 """One game at the live table, from the welcome to the result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from voice_oink.game.contest import Contest
 from voice_oink.game.dealer import shuffled
 from voice_oink.game.events import (
     Corrected,
@@ -19,6 +20,8 @@ from voice_oink.game.events import (
     Won,
 )
 from voice_oink.game.live import Game
+from voice_oink.game.review import Review, Ruled
+from voice_oink.game.unfinished import Unfinished
 from voice_oink.heard import Command, Heard, Progress
 from voice_oink.sound.speech.chimes import Chime
 from voice_oink.table.announcer import phrases
@@ -35,6 +38,9 @@ BREATH = 0.1
 
 BEFORE_FIRST_CARD = 1.0
 """The least time before the first card, in which hearing finds the room's noise floor."""
+
+REASON = 1.5
+"""Seconds to read why it was a mistake, where no voice can say it. A guess."""
 
 _ANY_TIME = (Command.SCORE, Command.UNDO, Command.SAVE, Command.QUIT)
 _PACE = (Command.SLOWER, Command.FASTER)
@@ -60,12 +66,21 @@ class Plan:
     """Whether a card closes on the pace even if it was shown late."""
     tally: Mapping[str, int]
     """Games won at the evening's earlier tables."""
+    set_up: Callable[[], None] | None = None
+    """Leaves the table for set-up, where the screen has one."""
 
 
 class LiveGame:
     """It has a hearing of its own, so that its recording is all that a replay needs."""
 
-    def __init__(self, host: Host, pipeline: Pipeline, plan: Plan, played: int) -> None:
+    def __init__(
+        self,
+        host: Host,
+        pipeline: Pipeline,
+        plan: Plan,
+        played: int,
+        left: Unfinished | None = None,
+    ) -> None:
         config, seed = pipeline.config, plan.seed + played
         deck = list(host.equipment.deck or shuffled(config.rules, seed, host.settings.cards))
         self.pipeline = pipeline
@@ -73,14 +88,31 @@ class LiveGame:
         self.recorder = Recorder(
             config,
             plan.record,
+            start=left.standing if left else None,
             writer=host.recording,
             saver=host.storing,
             tell=host.tell,
             say=host.announcer.say,
         )
         self._host = host
-        self._game = Game(config.players, config.rules, deck, seed, exact=plan.exact)
+        self._game = Game(
+            config.players,
+            config.rules,
+            deck,
+            seed,
+            exact=plan.exact,
+            left=left,
+            explains=not plan.exact,
+        )
         self._view = View(seats=host.seats())
+        if left and left.standing.top:
+            self._view = replace(self._view, cards=(left.standing.top,))
+        self._left = left
+        self._attended = plan.asks
+        """A script's game is not kept to go on with, and waits for nobody to read."""
+        self._explained: Contest | None = None
+        self._reviews: tuple[Review, ...] = ()
+        self._corrected_at = 0.0
         self._withheld: list[Event] = []
         """In listening mode a card, and all after it, is kept from the screens until it is said."""
         self._started = False
@@ -88,6 +120,8 @@ class LiveGame:
         self._origin = 0.0
         """The source's time at the game's zero."""
         self._welcome = Line(phrases.WELCOME_BACK if played else phrases.WELCOME)
+        if left:
+            self._welcome = Line(phrases.GOING_ON)
         host.announcer.say(self._welcome)
         host.announcer.prepare([phrases.FIRST_CARD])
         self._commentary = Commentary(host.announcer, host.script, host.settings, deck)
@@ -101,9 +135,22 @@ class LiveGame:
         return Phase.PAUSED if self._game.paused else Phase.PLAYING
 
     @property
+    def going_on(self) -> bool:
+        """Whether it is a game that was left, and nobody has said yet that they want it."""
+        return self._left is not None and self.phase is Phase.READY
+
+    @property
     def commands(self) -> tuple[Command, ...]:
         idle = (Command.NEXT,) if self._host.settings.rules.clock else _PACE
-        return tuple(command for command in _OFFERED[self.phase] if command not in idle)
+        undos, cases = self._game.board.ledger.undos, self._game.board.ledger.cases
+        undone = Ruled(cases[undos[-1]].of, cases[undos[-1]].mistake) if undos else None
+        more = {
+            Command.RESUME: self.going_on,
+            Command.REDO: bool(undos) and all(r.redo for r in self._reviews if r.ruled == undone),
+            Command.VERDICTS: bool(self._reviews),
+        }
+        usual = (command for command in _OFFERED[self.phase] if command not in idle)
+        return (*usual, *filter(more.get, more))
 
     def view(self) -> View:
         """What the events have left in view, and the counts as the game keeps them."""
@@ -127,6 +174,9 @@ class LiveGame:
             stack=board.standing.stack,
             turn=game.turn,
             missed=tuple(game.missed),
+            reviews=self._reviews,
+            savable=tuple(r.ruled.of for r in self._reviews if self.recorder.holds(r.ruled.of)),
+            going_on=self.going_on,
             recording=str(self.recorder.folder) if self.recorder.folder else None,
         )
 
@@ -140,6 +190,12 @@ class LiveGame:
             if any(player.phone for player in self._host.settings.players):
                 self._game.trails = max(0.0, self._present - heard.now)
         self._pass_on(self._game.hear(heard))
+        if self._game.blundered and self._game.blundered is not self._explained:
+            self._explained = self._game.blundered
+            self._commentary.explain(self._explained.due)
+            if self._host.announcer.problem and self._attended:
+                self._host.announcer.drop_asides()
+                self._game.hold(REASON)
 
     def shown(self, at: float) -> None:
         """A screen has drawn the open card. In listening mode it is meant to be late."""
@@ -149,6 +205,13 @@ class LiveGame:
     def tick(self, now: float) -> None:
         if self._host.announcer.owes_late_caption:
             self._game.shown(self._present)
+        top = self._game.board.standing.top
+        if (
+            self._host.settings.listening
+            and top
+            and self._host.announcer.is_saying(phrases.card(top))
+        ):
+            self._game.being_said(self._present)
         if not self._host.announcer.withholding:
             self._show()
 
@@ -162,7 +225,7 @@ class LiveGame:
     def obey(self, command: Command) -> None:
         game, announcer = self._game, self._host.announcer
         match command:
-            case Command.START:
+            case Command.START | Command.RESUME if self.phase is Phase.READY:
                 self._start()
             case Command.PAUSE:
                 self._pass_on(game.pause())
@@ -180,26 +243,61 @@ class LiveGame:
                 self._pass_on(game.slower() if command is Command.SLOWER else game.faster())
             case Command.UNDO:
                 self.correct(None)
+            case Command.REDO:
+                self._corrected(game.redo(), "put back")
             case Command.CARDS:
                 announcer.interrupt(*self._host.script.cards(self.view()))
             case Command.SCORE:
                 announcer.interrupt(*self._host.script.scores(self.view()))
             case Command.SAVE:
-                self.recorder.save_round(self.corrections.amendments)
+                self.save(self._disputed())
 
-    def correct(self, to: str | None, *, missed: bool = False) -> None:
-        known = self.corrections.learnt
-        happened = self._game.reassign(to, missed=missed) if to else self._game.undo()
-        self._pass_on(happened)
-        if not happened:
-            self._host.announcer.say(f"There is nothing to {'give' if to else 'take back'}.")
-        elif any(one not in known for one in self.corrections.learnt):
-            self._host.announcer.say("Now I know that noise.")
+    def correct(
+        self,
+        to: str | None,
+        ruled: Ruled | None = None,
+        *,
+        missed: bool = False,
+        redo: bool = False,
+    ) -> None:
+        """Without `ruled`, it is about the last verdict, or the stack that was last ruled on."""
+        game = self._game
+        if ruled:
+            happened = game.correct(ruled, to, redo=redo)
+        else:
+            happened = game.reassign(to, missed=missed) if to else game.undo()
+        self._corrected(happened, "give" if to else "put back" if redo else "take back")
+
+    def save(self, of: float | None) -> None:
+        """The round with that card in it, or else the latest."""
+        reviews = (one for one in self._reviews if one.ruled.of == of)
+        which = next(map(self._host.script.review, reviews), "It has the last cards")
+        self.recorder.save_round(self.corrections.amendments, of, which)
 
     def stop(self) -> None:
         """End with the scores as they stand, if any game had begun."""
         if self.phase in (Phase.PLAYING, Phase.PAUSED):
+            self._keep()
             self._pass_on(self._game.stop())
+
+    def _corrected(self, happened: Sequence[Event], how: str) -> None:
+        known = self.corrections.learnt
+        self._pass_on(happened)
+        if not happened:
+            self._host.announcer.say(f"There is nothing to {how}.")
+        elif any(one not in known for one in self.corrections.learnt):
+            self._host.announcer.say("Now I know that noise.")
+
+    def _disputed(self) -> float | None:
+        """The card last ruled on or corrected, unless a call has been missed since."""
+        ledger = self._game.board.ledger
+        cards = [ledger.cases[number].of for number in ledger.touched[-1:]]
+        cards += [one.of for one in self._game.missed if one.onset > self._corrected_at]
+        return max(filter(self.recorder.holds, cards), default=None)
+
+    def _keep(self) -> None:
+        if self._attended:
+            self._host.keep_game(self._game.unfinished())
 
     @property
     def _present(self) -> float:
@@ -213,7 +311,11 @@ class LiveGame:
             announcer.say("Each card waits for a call.")
             self._host.invite(Command.NEXT)
         self._say_whose_round()
-        announcer.say(phrases.FIRST_CARD)
+        if self._left:
+            script, view = self._host.script, self.view()
+            announcer.say(*script.scores(view), *script.cards(view)[:-1])
+        else:
+            announcer.say(phrases.FIRST_CARD)
         self._started = True
         self._game.hold(BEFORE_FIRST_CARD)
         self._pass_on(self._game.start())
@@ -223,6 +325,11 @@ class LiveGame:
             return
         self.recorder.note(events)
         self.corrections.note(events)
+        if any(isinstance(event, Reveal | Verdict | Corrected | Paused | Over) for event in events):
+            self._reviews = tuple(self._game.reviews())
+            self.recorder.keep_from(min((one.ruled.of for one in self._reviews), default=None))
+            if not any(isinstance(event, Over) and event.unfinished for event in events):
+                self._keep()
         for event in events:
             if isinstance(event, Verdict | Reveal | Paused | Over):
                 self._show()
@@ -230,6 +337,8 @@ class LiveGame:
             self._withheld.append(event)
             if not self._host.announcer.withholding:
                 self._show()
+            if isinstance(event, Corrected):
+                self._corrected_at = event.at
             if isinstance(event, Paced):
                 self._keep_pace(event.pace)
         if any(isinstance(event, Reveal | Resumed) for event in events):

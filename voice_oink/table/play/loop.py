@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from voice_oink.block import RATE, Block
 from voice_oink.game.events import Press
-from voice_oink.heard import Heard, Progress, Utterance
+from voice_oink.heard import Command, Heard, Progress, Utterance
+from voice_oink.hearing.commands import PHRASES
 from voice_oink.sound.live.trouble import Fault, Trouble
 from voice_oink.table.feedback import Meters, overheard
 from voice_oink.table.news import Notice, Phase, View
@@ -25,7 +26,7 @@ class Loop:
     def __init__(self, host: Host, plan: Plan) -> None:
         self.host = host
         self.sitting = Sitting(host, plan)
-        self.controls = Controls(host, self.sitting)
+        self.controls = Controls(host, self.sitting, plan.set_up)
         self._links = Links(host)
         self._meters = Meters(host.equipment.columns)
         self._backlog = Backlog(host.equipment.source.now, host.tell, self._links.waits)
@@ -36,7 +37,10 @@ class Loop:
 
     def view(self) -> View:
         view = self._links.shown(self.sitting.view())
-        return replace(view, menu=self.controls.menu, faults=view.faults + self._backlog.faults)
+        if menu := self.controls.menu.view():
+            choose = {Command.CHOOSE: PHRASES[Command.CHOOSE][0]}
+            view = replace(view, menu=menu, commands={**choose, **view.commands})
+        return replace(view, faults=view.faults + self._backlog.faults)
 
     def shown(self, at: float) -> None:
         if isinstance(stage := self._current(), LiveGame):

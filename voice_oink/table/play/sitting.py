@@ -14,6 +14,7 @@ from voice_oink.table.announcer import phrases
 from voice_oink.table.news import Phase, View
 from voice_oink.table.pipeline import Pipeline
 from voice_oink.table.play.faults import Faults
+from voice_oink.table.play.helping import say_help
 from voice_oink.table.play.host import Host
 from voice_oink.table.play.keeping import ANSWERS, QUESTION, Keeping
 from voice_oink.table.play.live_game import LiveGame, Plan
@@ -36,6 +37,7 @@ class Sitting:
         self._games = 0
         self._tally = Counter(plan.tally)
         self._paused_by_fault = False
+        self._helping = self._afresh = False
         self._invited_again = False
         self._idle_since = math.inf
         self._closes_by = math.inf
@@ -59,7 +61,9 @@ class Sitting:
             return ()
         if self.keeping.asking:
             return (*ANSWERS, Command.QUIT)
-        return (Command.QUIT,) if self._dealing else self.stage.commands
+        return (
+            (Command.QUIT,) if self._dealing else (*self.stage.commands, Command.HELP, Command.MENU)
+        )
 
     def view(self) -> View:
         view = self.stage.view()
@@ -72,6 +76,7 @@ class Sitting:
             by_voice=self._host.by_voice,
             question=QUESTION if self.keeping.asking else None,
             faults=self.faults.shown(),
+            help=tuple(phrases.rules(self.stage.pipeline.config.rules)) if self._helping else (),
         )
 
     def obey(self, command: Command) -> None:
@@ -79,10 +84,17 @@ class Sitting:
             self._paused_by_fault = False
         if command not in self.commands:
             return
+        self._helping = command is Command.HELP
         if command is Command.QUIT:
             self._quit()
         elif self.keeping.asking:
             self.keeping.answer(yes=command is Command.SAVE)
+        elif command is Command.HELP:
+            self._help()
+        elif command is Command.START and self.stage.view().going_on:
+            self._games, self._afresh = 0, True
+            self._host.announcer.interrupt()
+            self._prepare()
         elif command is Command.AGAIN:
             self._host.announcer.interrupt()
             self._prepare()
@@ -91,9 +103,16 @@ class Sitting:
         if command is Command.SCORE:
             self._host.announcer.say(*self._host.script.evening(self.view()), *self.faults.spoken())
 
-    def correct(self, to: str | None, *, missed: bool = False) -> None:
-        if isinstance(self.stage, LiveGame) and Command.UNDO in self.commands:
-            self.stage.correct(to, missed=missed)
+    @property
+    def game(self) -> LiveGame | None:
+        """The game, while its verdicts can be corrected."""
+        correctable = Command.UNDO in self.commands
+        return self.stage if isinstance(self.stage, LiveGame) and correctable else None
+
+    def start(self) -> None:
+        """They have asked to start already, but a game that was left is still offered first."""
+        if not self.stage.view().going_on:
+            self.obey(Command.START)
 
     def trouble(self, trouble: Trouble) -> None:
         if not self.faults.note(trouble):
@@ -145,6 +164,11 @@ class Sitting:
     def _now(self) -> float:
         return self._host.equipment.source.now()
 
+    def _help(self) -> None:
+        if Command.PAUSE in self.commands:
+            self.stage.obey(Command.PAUSE)
+        say_help(self._host, self.commands)
+
     def _clear_table(self) -> None:
         if isinstance(self.stage, LiveGame):
             try:
@@ -188,12 +212,16 @@ class Sitting:
         self._learn_from_game(then=study)
 
     def _deal(self, pipeline: Pipeline) -> None:
-        self.stage = game = LiveGame(self._host, pipeline, self._plan, self._games)
-        if self._games or not self._plan.asks:
+        waits = self._plan.asks and not (self._games or self._afresh)
+        left = self._host.left_game() if waits else None
+        self.stage = game = LiveGame(self._host, pipeline, self._plan, self._games, left)
+        if not waits:
             game.obey(Command.START)
         else:
             self._host.announcer.say(*[phrases.RECORDING] if game.recorder.folder else [])
-            self._host.invite(Command.START)
+            self._host.invite(Command.RESUME if left else Command.START)
+            if left and self._host.takes_words:
+                self._host.announcer.say(f"For a new one, say {phrases.how_to(Command.START)}.")
         self._games += 1
         self._invited_again = False
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from voice_oink.game.events import Resumed, Reveal
+from voice_oink.game.review import Ruled
 from voice_oink.heard import Command
 from voice_oink.hearing.recognise.recogniser import Recogniser
 from voice_oink.settings import Settings, check
@@ -19,7 +20,7 @@ from voice_oink.table.audio.model import find_recogniser
 from voice_oink.table.enroll.learning import Memory
 from voice_oink.table.news import Caption, News, Notice, Phase, View
 from voice_oink.table.play.host import Host
-from voice_oink.table.play.live_game import Plan
+from voice_oink.table.play.live_game import LiveGame, Plan
 from voice_oink.table.play.loop import Loop
 from voice_oink.table.recording.folder import check_folder
 from voice_oink.table.setup.seating import open_equipment
@@ -46,6 +47,7 @@ class Table:
         tally: Mapping[str, int] | None = None,
         memory: Memory | None = None,
         recogniser: Recogniser | None = None,
+        set_up: Callable[[], None] | None = None,
         equipment: OpenEquipment = open_equipment,
     ) -> None:
         """A table that `asks` waits to be started, and by default for "play again" too."""
@@ -55,7 +57,7 @@ class Table:
         seed = secrets.randbelow(1 << 32) if seed is None else seed
         self.view = View(tally=tally or {})
         self._settings = settings
-        self._plan = Plan(seed, record, asks, linger, exact, self.view.tally)
+        self._plan = Plan(seed, record, asks, linger, exact, self.view.tally, set_up)
         self._remember = remember
         self._memory = memory or Memory()
         self._recogniser = recogniser
@@ -134,6 +136,16 @@ class Table:
     def command(self, command: Command) -> None:
         self._inbox.put(lambda loop: loop.controls.command(command))
 
+    def start(self) -> None:
+        """Start at once, unless there is a game to go on with."""
+        self._inbox.put(lambda loop: loop.sitting.start())
+
+    def choose(self, item: str) -> None:
+        """Pick this from the spoken menu."""
+        self._inbox.put(
+            lambda loop: loop.controls.menu.choose_named(item, loop.host.equipment.source.now())
+        )
+
     def press(self, key: str, ago: float = 0.0) -> None:
         if self._loop:
             at = self._loop.host.equipment.source.now() - ago
@@ -146,15 +158,28 @@ class Table:
             at = self._loop.host.equipment.source.now()
             self._inbox.put(lambda loop: loop.shown(at) if view is self._card_view else None)
 
-    def correct(self, to: str | None, *, missed: bool = False) -> None:
-        """Give a player the last stack, or the one on which their call was `missed`.
+    def correct(
+        self,
+        to: str | None,
+        ruled: Ruled | None = None,
+        *,
+        missed: bool = False,
+        redo: bool = False,
+    ) -> None:
+        """Give a player a stack: the one that is named, the one they `missed`, or else the last.
 
-        With None, take the last verdict back.
+        With None, undo or `redo` the verdict.
         """
-        self._inbox.put(lambda loop: loop.sitting.correct(to, missed=missed))
+        self._in_game(lambda game: game.correct(to, ruled, missed=missed, redo=redo))
+
+    def save(self, of: float) -> None:
+        self._in_game(lambda game: game.save(of))
 
     def set_speech(self, speech: bool) -> None:
         self._inbox.put(lambda loop: loop.host.set_speech(speech))
+
+    def _in_game(self, job: Callable[[LiveGame], None]) -> None:
+        self._inbox.put(lambda loop: job(loop.sitting.game) if loop.sitting.game else None)
 
     def _serve(self, loop: Loop) -> None:
         while not self._inbox.empty():

@@ -38,6 +38,8 @@ WARNING = "It holds the voices of everybody in the room: ask them before you sha
 
 KEPT_SECONDS = 60
 """A guess at the longest round with its lead-in. It takes 1.9 MB for each channel."""
+MOST_SECONDS = 180
+"""How far back it reaches for a verdict that is still listed."""
 LEAD_INS = (4, 10, 25, 60)
 """Seconds before the first card, in which hearing learns the room and the announcer again.
 They are guesses, so the shortest that gives the same verdicts is found by trying."""
@@ -83,13 +85,23 @@ class LastMinute:
         self._frames = 0
         self._events: list[Event] = []
         self._until: float | None = None
+        self.wanted_from: float | None = None
+        """The card of the oldest verdict that may yet be saved."""
+
+    def holds(self, card: float) -> bool:
+        return bool(self._blocks) and self._blocks[0][0] <= card * RATE
 
     def hear(self, block: Block) -> None:
         if self._until is None or block.start < self._until * RATE:
             self._blocks.append((block.start, sixteen_bits(block.samples)))
             self._frames += len(block.samples)
-            while self._frames - len(self._blocks[0][1]) >= KEPT_SECONDS * RATE:
+            while self._frames - len(self._blocks[0][1]) >= self._reach() * RATE:
                 self._frames -= len(self._blocks.popleft()[1])
+
+    def _reach(self) -> int:
+        oldest = self._blocks[0][0] / RATE
+        wanted = self.wanted_from is not None and oldest > self.wanted_from - LIVE_LEAD_IN
+        return MOST_SECONDS if wanted else KEPT_SECONDS
 
     def note(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -105,8 +117,10 @@ class LastMinute:
         still._blocks, still._events = self._blocks.copy(), self._events.copy()
         return still
 
-    def save(self, parent: Path, amendments: Iterable[Amendment] = ()) -> Path:
-        """Write the round that "that" means in a new folder, and return its game file."""
+    def save(
+        self, parent: Path, amendments: Iterable[Amendment] = (), of: float | None = None
+    ) -> Path:
+        """Write the round with the card `of`, or else the latest, and return its game file."""
         first = self._blocks[0][0] if self._blocks else 0
         found = [
             played.since(kept[0])
@@ -115,7 +129,8 @@ class LastMinute:
         ]
         if not found or not self._blocks:
             raise OinkError("there is nothing to save: no card was played in the last minute")
-        chosen = _disputed(found)
+        named = (one for one in found if any(reveal.at == of for reveal in one.reveals))
+        chosen = next(named, None) or _disputed(found)
         config = as_amended(self._config, amendments, chosen.reveals[0].at)
         clip = _Clip(config, chosen, chosen.reveals[0].before or Standing())
         blocks = (Block(at, (kept / 2**15).astype(np.float32)) for at, kept in self._blocks)

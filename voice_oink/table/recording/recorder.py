@@ -9,6 +9,7 @@ from pathlib import Path
 from voice_oink.block import RATE, Block
 from voice_oink.errors import OinkError
 from voice_oink.game.events import Event
+from voice_oink.game.standing import Standing
 from voice_oink.sound.files.writing import GrowingWav
 from voice_oink.store.gamefile import GAME_FILE, event_line
 from voice_oink.store.home import home
@@ -37,7 +38,7 @@ MOST_UNSAVED = 3
 class RecordingFiles:
     """Writes everything through at once. After a failure it keeps what it has and does no more."""
 
-    def __init__(self, folder: Path, config: GameConfig) -> None:
+    def __init__(self, folder: Path, config: GameConfig, start: Standing | None = None) -> None:
         self.folder = folder
         self._open = ExitStack()
         self._recording = True
@@ -46,7 +47,7 @@ class RecordingFiles:
             self._lines = self._open.enter_context((folder / GAME_FILE).open("xb"))
             self._audio = GrowingWav(folder / f"{AUDIO}.wav", max(1, config.columns))
             self._open.callback(self._audio.close)
-            self._write(keep_config(config, folder, f"{AUDIO}.wav"))
+            self._write(keep_config(config, folder, f"{AUDIO}.wav", start))
 
     def hear(self, block: Block) -> None:
         """Give each block before the events that it causes."""
@@ -90,6 +91,7 @@ class Recorder:
         config: GameConfig,
         folder: Path | None,
         *,
+        start: Standing | None = None,
         writer: Worker,
         saver: Worker,
         tell: Callable[[Notice], None],
@@ -106,7 +108,7 @@ class Recorder:
         self._unsaved = 0
         self._open = folder is not None
         if folder:
-            writer.do(partial(self._begin, folder, config), self._begun)
+            writer.do(partial(self._begin, folder, config, start), self._begun)
 
     def hear(self, block: Block) -> None:
         self._last_minute.hear(block)
@@ -118,23 +120,30 @@ class Recorder:
         self._last_minute.note(events)
         self._write(lambda files: files.note(events))
 
-    def save_round(self, amendments: Sequence[Amendment] = ()) -> None:
+    def holds(self, card: float) -> bool:
+        return self._last_minute.holds(card)
+
+    def keep_from(self, card: float | None) -> None:
+        self._last_minute.wanted_from = card
+
+    def save_round(self, amendments: Sequence[Amendment], of: float | None, which: str) -> None:
+        """`of` is one of its cards, and `which` says so in words."""
         if self._unsaved >= MOST_UNSAVED:
             self._not_saved("The disk is still busy with the last rounds. Ask again in a moment.")
             return
         self._unsaved += 1
         save = partial(
-            self._last_minute.copy().save, self.folder or home() / "clips", tuple(amendments)
+            self._last_minute.copy().save, self.folder or home() / "clips", tuple(amendments), of
         )
-        self._saver.do(save, self._saved)
+        self._saver.do(save, partial(self._saved, which))
 
     def close(self) -> None:
         self._write(RecordingFiles.close)
         self._open = False
 
-    def _begin(self, folder: Path, config: GameConfig) -> Path:
+    def _begin(self, folder: Path, config: GameConfig, start: Standing | None) -> Path:
         with writing_in(folder):
-            self._files = RecordingFiles(free_folder(folder), config)
+            self._files = RecordingFiles(free_folder(folder), config, start)
         return self._files.folder
 
     def _begun(self, done: Future[Path]) -> None:
@@ -168,14 +177,15 @@ class Recorder:
             self.close()
             self._tell(Notice(why))
 
-    def _saved(self, done: Future[Path]) -> None:
+    def _saved(self, which: str, done: Future[Path]) -> None:
         self._unsaved -= 1
         try:
-            self._tell(Notice(f"Saved {done.result()}. {WARNING}"))
+            self._tell(Notice(f"Saved {done.result()}. {which}. {WARNING}"))
         except OinkError as error:
             self._not_saved(str(error))
         else:
             self._say("The round is saved.")
+            self._say(f"{which}.")
 
     def _not_saved(self, why: str) -> None:
         self._tell(Notice(why))

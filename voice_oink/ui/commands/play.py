@@ -6,7 +6,7 @@ from pathlib import Path
 
 from voice_oink.errors import OinkError
 from voice_oink.game.rules import MOST_PLAYERS, Penalty, name_key
-from voice_oink.settings import Entrant, Settings
+from voice_oink.settings import COMMAND_KEYS, Entrant, Settings
 from voice_oink.store.settings_file import load_settings
 from voice_oink.table.audio.claim import with_twins_claimed
 from voice_oink.table.audio.devices import find_microphones
@@ -32,6 +32,7 @@ _SWITCHES = {
     "listening": "show each card only when it has been announced",
     "say_both": "announce the card underneath too",
     "speech": "the announcer's voice",
+    "chimes": "the sounds that mark a new stack, a win or a mistake",
     "practice": "the practice round; by default, only for new players",
 }
 
@@ -65,6 +66,13 @@ def table_arguments(parser: argparse.ArgumentParser) -> None:
     for name, text in _SWITCHES.items():
         flag = f"--{name.replace('_', '-')}"
         game.add_argument(flag, action=argparse.BooleanOptionalAction, help=text)
+    game.add_argument(
+        "--command-key",
+        action="append",
+        default=[],
+        metavar="COMMAND=KEY",
+        help=f"another key for one of {', '.join(COMMAND_KEYS)}",
+    )
     game.add_argument("--record", type=Path, metavar="FOLDER", help="keep the audio and the events")
 
 
@@ -127,6 +135,9 @@ def flags_over(remembered: Settings, args: argparse.Namespace) -> Settings:
     for text in args.penalty:
         if "=" not in text:
             settings = settings.with_values(penalty=seat_flags.penalty_named(text))
+    for text in args.command_key:
+        command, _, key = text.lower().partition("=")
+        settings = replace(settings, command_keys={**settings.command_keys, command: key})
     given = {name: getattr(args, name) for name in ("pace", "cards", *_SWITCHES)}
     return settings.with_values(
         **{name: value for name, value in given.items() if value is not None}
@@ -138,7 +149,10 @@ def _players(remembered: Settings, args: argparse.Namespace) -> tuple[Entrant, .
     people = [player for player in remembered.players if not player.bot]
     bots = [player for player in remembered.players if player.bot]
     if args.player:
-        people, bots = seat_flags.named_players(args, remembered.players), []
+        people, bots = (
+            seat_flags.named_players(args, (*remembered.resting, *remembered.players)),
+            [],
+        )
     people += seat_flags.newcomers(args, people)
     if getattr(args, "phones", None) is not None:  # More are to come, so nobody is made up.
         return seat_flags.joined_by_bots(args, seat_flags.adjusted(args, people), bots, alone=True)

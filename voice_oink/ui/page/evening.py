@@ -94,7 +94,7 @@ class Evening:
             finished = await self._attend(setup, setup.run)
         self._settings, self._setup_view = setup.settings, None
         if finished:  # They have just asked to start the game, and needn't ask again.
-            return partial(self.play, lambda table: table.command(Command.START))
+            return partial(self.play, Table.start)
         return self._next
 
     async def play(self, opened: Opened = lambda _: None) -> Step | None:
@@ -108,6 +108,12 @@ class Evening:
     async def sit_down(self, opened: Opened) -> Step | None:
         """`opened` is called, on the table's thread, once its devices have proved usable."""
         folder = free_folder(self._folder) if self._recording else None
+        leave = partial(self._leave_for, self.set_up, Table)
+        loop = asyncio.get_running_loop()
+
+        def set_up() -> None:
+            loop.call_soon_threadsafe(leave)
+
         table = Table(
             self._settings,
             self._seed,
@@ -116,6 +122,7 @@ class Evening:
             tally=self._tally,
             memory=self._memory,
             recogniser=self._recogniser,
+            set_up=set_up,
             equipment=partial(open_equipment, phones=self.doorway.phones),
         )
         self._next = None

@@ -46,8 +46,11 @@ def passing(news: events.Event | Levels | Overheard) -> Message:
 
 def _correctable(ledger: Ledger) -> Message | None:
     """So that the buttons can say what they would do."""
-    if (number := ledger.latest()) is None:
+    if not ledger.cases:
         return None
-    last = ledger.upheld[number]
-    mistake_by = last.player if isinstance(last, events.Mistake) else None
-    return {"mistake_by": mistake_by, "stack": ledger.latest(stack=True) is not None}
+    number = ledger.latest()
+    return {
+        "undo": number is not None,
+        "mistake_by": None if number is None else ledger.cases[number].mistake,
+        "stack": ledger.last_stack,
+    }

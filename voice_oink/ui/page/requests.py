@@ -5,6 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from voice_oink.errors import OinkError
+from voice_oink.game.review import Ruled
 from voice_oink.heard import Command
 from voice_oink.store.schema import Verbatim, read_as
 from voice_oink.table.play.table import Table
@@ -25,6 +26,11 @@ def field(message: Message, name: str, kind: type[T]) -> T:
 
 def _place(message: Message) -> int:
     return field(message, "place", int)
+
+
+def _ruled(message: Message) -> Ruled:
+    mistake = field(message, "mistake", Verbatim) if "mistake" in message else None
+    return Ruled(field(message, "of", float), mistake)
 
 
 _SET_UP: Mapping[str, Callable[[SettingUp, Message], None]] = {
@@ -50,7 +56,10 @@ _SET_UP: Mapping[str, Callable[[SettingUp, Message], None]] = {
 _TABLE: Mapping[str, Callable[[Table, Message], None]] = {
     "command": lambda t, m: t.command(field(m, "command", Command)),
     "press": lambda t, m: t.press(field(m, "key", Verbatim)),
-    "correct": lambda t, m: t.correct(field(m, "to", Verbatim)),
+    "choose": lambda t, m: t.choose(field(m, "item", Verbatim)),
+    "correct": lambda t, m: t.correct(field(m, "to", Verbatim), _ruled(m)),
+    "revise": lambda t, m: t.correct(None, _ruled(m), redo=field(m, "redo", bool)),
+    "save": lambda t, m: t.save(_ruled(m).of),
     "give_missed": lambda t, m: t.correct(field(m, "to", Verbatim), missed=True),
 }
 

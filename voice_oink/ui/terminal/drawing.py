@@ -137,16 +137,19 @@ class Drawing:
     def _hints(self) -> list[Text]:
         view = self._view
         taken = {key for player in self._moments.settings.players for key, _ in player.keys}
-        keys = []
-        if self._space and "space" not in taken:
-            keys.append(f"Space: {self._space}")
-        if Command.NEXT in view.commands and "enter" not in taken:
-            keys.append("Enter: next")
+        keys, own = [], self._moments.settings.keys
+        space, enter = own[Command.PAUSE], own[Command.NEXT]
+        if self._space and space not in taken:
+            keys.append(f"{space.capitalize()}: {'carry on' if view.going_on else self._space}")
+        if view.going_on:
+            keys.append(f"{own[Command.MENU]}: menu, for a new game")
+        if Command.NEXT in view.commands and enter not in taken:
+            keys.append(f"{enter.capitalize()}: next")
         missed = {one.player for one in view.missed}
         for key, seat in zip(GIVE_KEYS, view.seats, strict=False):
             if seat.name in missed and key not in taken:
                 keys.append(f"{key}: {seat.name} was right")
-        hints = [self._signs(" · ".join([*keys, "?: more keys", "Ctrl-C: stop"]))]
+        hints = [self._signs(" · ".join([*keys, f"{own[Command.HELP]}: help", "Ctrl-C: stop"]))]
         if view.by_voice and view.commands:
             hints.insert(0, f"Say: {', '.join(view.commands.values())}")
         keyed = (player for player in self._moments.settings.players if player.call_keys)

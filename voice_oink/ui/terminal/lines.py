@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from voice_oink.game import events
 from voice_oink.game.rules import Penalty
-from voice_oink.settings import Entrant
+from voice_oink.settings import Entrant, Settings
 from voice_oink.ui.console import plain
 from voice_oink.wording import count, listed
 
@@ -35,8 +35,10 @@ def _verdict(event: events.Event) -> str | None:
             return "Photo finish: " + ", ".join(_place(place) for place in event.places)
         case events.Corrected():
             whose = f"{listed(event.players)}'s" if event.players else "the"
-            what = "mistake" if event.pardon else "stack"
+            what = "mistake" if event.pardon or event.mistake else "stack"
             fate = f"goes to {event.to}" if event.to else "is taken back"
+            if event.back_to:
+                fate = "counts again" if event.mistake else f"goes back to {listed(event.back_to)}"
             return f"Corrected: {whose} {what} {fate}. {_scores(event.scores)}"
     return None
 
@@ -63,10 +65,17 @@ def _course(event: events.Event) -> str | None:
 
 
 def result(over: events.Over) -> str:
+    if over.unfinished:
+        return "It was not played to its end."
     if not any(over.scores.values()):
         return "Nobody took a card."
     winners = over.winners
     return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}!"
+
+
+def command_legend(settings: Settings) -> str:
+    keys = (f"{key.capitalize()} {command}" for command, key in settings.keys.items())
+    return f"{', '.join(keys)}, {GIVE_KEYS[0]} to {GIVE_KEYS[-1]} that seat's call was right"
 
 
 def key_legend(player: Entrant) -> str:

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from voice_oink.game import events
 from voice_oink.game.rules import Penalty
+from voice_oink.heard import Command
 from voice_oink.table.news import Lesson, Menu, Phase
 from voice_oink.ui.console import plain
 from voice_oink.ui.terminal import art
@@ -29,9 +30,14 @@ def _rows(moments: Moments, now: float, height: int) -> Iterator[Row]:
     view = moments.view
     if view.menu:
         yield from _menu(view.menu, height)
+    elif view.help:
+        yield from ((part, "") for rule in view.help for part in wrap(rule, WIDTH))
+    elif view.going_on:
+        yield from (("", ""), ("Your last game is waiting", "bold"))
     elif view.question:
         yield from (("", ""), *((part, "bold") for part in wrap(view.question, WIDTH)), ("", ""))
-        yield from (("Yes: 4, save that", ""), ("No: Space, carry on", ""))
+        yes, no = (moments.settings.keys[one].capitalize() for one in (Command.SAVE, Command.PAUSE))
+        yield from ((f"Yes: {yes}, save that", ""), (f"No: {no}, carry on", ""))
     elif view.phase is Phase.OVER and view.result:
         yield from _celebration(view.result, view.tally)
     elif view.phase is Phase.PAUSED:
@@ -51,7 +57,7 @@ def _rows(moments: Moments, now: float, height: int) -> Iterator[Row]:
 
 
 def _menu(menu: Menu, height: int) -> Iterator[Row]:
-    yield f"{menu.player}'s menu", "bold"
+    yield menu.title, "bold"
     first = max(0, menu.current - height + 2)
     for index, item in list(enumerate(menu.items))[first:]:
         yield (f"> {item} ", "bold reverse") if index == menu.current else (f"  {item}", "")

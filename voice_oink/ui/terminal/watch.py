@@ -8,29 +8,16 @@ from contextlib import suppress
 from functools import partial
 
 from voice_oink.heard import Command
-from voice_oink.table.news import News, Notice, Phase
+from voice_oink.table.news import News, Notice
 from voice_oink.table.play.table import Table
 from voice_oink.ui.console import notice, show_download
 from voice_oink.ui.terminal.keys import keys_to
-from voice_oink.ui.terminal.lines import GIVE_KEYS
+from voice_oink.ui.terminal.lines import GIVE_KEYS, command_legend
 from voice_oink.ui.terminal.screens import FRAME, Hint, Printed, Screen
 from voice_oink.ui.terminal.unshown import Unshown
 
-# Digits and signs, because the letters are the players'. A player's own key always comes first.
-SHORTCUTS = {
-    "1": (Command.CARDS, "cards"),
-    "2": (Command.SCORE, "score"),
-    "3": (Command.UNDO, "undo"),
-    "4": (Command.SAVE, "save"),
-    "-": (Command.SLOWER, "slower"),
-    "+": (Command.FASTER, "faster"),
-}
-QUIT_KEY = "q"
 HANG_UP_WAIT = 1.0
 """Seconds. A closed terminal can fail a write just before its signal, which ends the game well."""
-_HELP = ", ".join(f"{key} {words}" for key, (_, words) in SHORTCUTS.items()) + (
-    f", {GIVE_KEYS[0]} to {GIVE_KEYS[-1]} that seat's call was right, Q quit if paused"
-)
 
 
 def watch(table: Table, screen: Screen) -> None:
@@ -78,16 +65,12 @@ def _follow(
 
 
 def _press(table: Table, news: Unshown, key: str) -> None:
-    players = table.settings.players
-    if any(key == theirs for player in players for theirs, _ in player.keys):
-        table.press(key)
-    elif key in SHORTCUTS:
-        table.command(SHORTCUTS[key][0])
-    elif key in GIVE_KEYS[: len(players)]:
+    players, keys = table.settings.players, table.settings.keys
+    theirs = {key for player in players for key, _ in player.keys}
+    if key == keys[Command.HELP] and key not in theirs:
+        news.put(Hint(command_legend(table.settings)))
+    taken = table.view.menu or key in theirs or key in keys.values()
+    if key in GIVE_KEYS[: len(players)] and not taken:
         table.correct(players[GIVE_KEYS.index(key)].name, missed=True)
-    elif key == QUIT_KEY and table.view.phase is not Phase.PLAYING:
-        table.command(Command.QUIT)
-    elif key == "?":
-        news.put(Hint(_HELP))
     else:
         table.press(key)

@@ -4,10 +4,40 @@ import { card, icon, mascot, picture } from "./art.js";
 import { send } from "./connection.js";
 import { button, commandButton, tick } from "./controls.js";
 import { h } from "./dom.js";
-import { listed, seconds } from "./words.js";
+import { count, listed, seconds } from "./words.js";
 
 const MAIN = { class: "main huge" };
-const WHILE_PAUSED = ["cards", "score", "slower", "faster"];
+const WHILE_PAUSED = ["cards", "score", "slower", "faster", "help", "menu"];
+
+export function goingOnBoard({ view }) {
+  const left = view.seats.reduce((cards, { pile }) => cards + pile, 0);
+  return h(
+    "section.paused.going-on.panel",
+    {},
+    h("h2", {}, "Welcome back!"),
+    h("p", {}, `Your last game has ${count(left, "card")} still to play.`),
+    commandButton(view, "resume", MAIN),
+    button("Start a new game", () => send("command", { command: "start" }), { symbol: "again" }),
+    view.by_voice && h("p.hint", {}, "Say “carry on”, or “start the game” for a new one."),
+  );
+}
+
+export function helpBoard({ view }) {
+  const onward = ["resume", "start", "again"].find((command) => command in view.commands);
+  const words = Object.values(view.commands).map((phrase) => `“${phrase}”`);
+  return h(
+    "section.paused.help.panel",
+    {},
+    h("h2", {}, "How to play"),
+    h(
+      "ul",
+      {},
+      view.help.map((rule) => h("li", {}, rule)),
+    ),
+    view.by_voice && h("p.hint", {}, `You can say ${words.join(", ")}.`),
+    commandButton(view, onward, { class: "main" }),
+  );
+}
 
 export function readyBoard(table) {
   const example = (text, call, ...names) =>
@@ -74,8 +104,9 @@ export function overBoard({ view }) {
   const { winners } = view;
   const seats = view.seats.map((seat, place) => ({ ...seat, place }));
   const crowned = seats.filter(({ name }) => winners.includes(name));
+  const none = view.result?.unfinished ? "Stopped for now" : "Nobody took a card";
   const headline =
-    ["Nobody took a card", `${winners[0]} wins!`, `${listed(winners)} share the win!`][
+    [none, `${winners[0]} wins!`, `${listed(winners)} share the win!`][
       winners.length
     ] ?? `${winners.length} players share the win!`;
   return h(
@@ -135,17 +166,25 @@ function result({ name, place, bot, score }, view) {
   );
 }
 
-export function menuBoard({ player, items, current }) {
+export function menuBoard({ player, title, items, current }) {
+  const entry = (item, index) =>
+    h(
+      "li",
+      { "aria-current": index === current && "true" },
+      button(item, () => send("choose", { item })),
+    );
   return h(
     "section.menu.panel",
-    {},
-    h("h2.name", {}, `Menu for ${player}`),
+    { "data-long": items.some((item) => item.length > 24), "data-many": items.length > 12 },
+    h("h2.name", {}, player && title === "Menu." ? `Menu for ${player}` : title.replace(/\.$/, "")),
+    h("ol", {}, items.map(entry)),
     h(
-      "ol",
+      "p.hint",
       {},
-      items.map((item, index) => h("li", { "aria-current": index === current && "true" }, item)),
+      player
+        ? "Make your sound, or press your switch, to choose."
+        : "Say “choose that”, or press Enter, to choose.",
     ),
-    h("p.hint", {}, "Make your sound, or press your switch, to choose."),
   );
 }
 

@@ -1,28 +1,28 @@
-// The photo finish: who called what and how far behind, and a parent's two ways to correct it.
+// The photo finish: who called what and how far behind, and the ways to correct it.
 
 import { card, icon } from "./art.js";
-import { send } from "./connection.js";
-import { button, cancel, commandButton, dialog } from "./controls.js";
+import { button, commandButton } from "./controls.js";
 import { h } from "./dom.js";
-import { closeDialog, openDialog } from "./moments.js";
-import { count, seconds } from "./words.js";
+import { chooseWinner, showVerdicts } from "./verdicts.js";
+import { count, listed, seconds } from "./words.js";
 
 export function photoFinish(table) {
-  const { view, correctable, demo } = table;
+  const { view, demo } = table;
   const { finish } = view;
-  if (view.question || (!finish && !correctable && !view.missed.length)) return null;
+  const toCorrect = view.reviews.length > 0 || view.missed.length > 0;
+  if (view.question || (!finish && !toCorrect)) return null;
   return h(
     "section.finish.panel",
     { "aria-labelledby": "finish-title" },
     h("h2", { id: "finish-title" }, title(table)),
     finish && places(view),
-    (correctable || view.missed.length > 0) && !demo && corrections(table),
+    toCorrect && !demo && corrections(table),
   );
 }
 
 function title({ view, correctable }) {
   if (view.finish) return "Last photo finish";
-  return correctable ? "Last verdict" : "Not understood";
+  return correctable || !view.missed.length ? "Last verdict" : "Not understood";
 }
 
 function places({ finish, decided_on, correction }) {
@@ -48,7 +48,8 @@ function places({ finish, decided_on, correction }) {
 }
 
 function corrections({ view, correctable }) {
-  const { mistake_by, stack } = correctable ?? {};
+  const { undo, mistake_by, stack } = correctable ?? {};
+  const last = view.reviews.find(({ ruled }) => ruled.of === stack && !ruled.mistake);
   return h(
     "div.corrections",
     {},
@@ -56,8 +57,11 @@ function corrections({ view, correctable }) {
     h(
       "div.buttons",
       {},
-      correctable && commandButton(view, "undo"),
-      (stack || view.missed.length > 0) && button("Give to…", () => chooseWinner(view)),
+      undo && commandButton(view, "undo"),
+      commandButton(view, "redo"),
+      (last?.give_to.length > 0 || view.missed.length > 0) &&
+        button("Give to…", () => chooseWinner(view, last?.ruled)),
+      view.reviews.length > 0 && button("Show the verdicts", () => showVerdicts(view)),
     ),
   );
 }
@@ -75,39 +79,7 @@ function row({ player = "Somebody", call, right, time, gap_ms, held }, isFirst) 
   );
 }
 
-function corrected({ to, cards }) {
+function corrected({ to, cards, back_to }) {
+  if (back_to.length) return `Back with ${listed(back_to)}`;
   return to ? `${count(cards, "card")} given to ${to}` : "Taken back";
-}
-
-function chooseWinner(view) {
-  // Another stack must not be won while a parent is choosing who gets this one.
-  if (view.phase === "playing") send("command", { command: "pause" });
-  openDialog({ name: "winner" });
-}
-
-export function winnerDialog({ view, correctable }) {
-  const choices = (action, names, label) =>
-    h(
-      "div.choices",
-      {},
-      names.map((to) =>
-        button(label(to), () => {
-          send(action, { to });
-          closeDialog();
-        }),
-      ),
-    );
-  const missed = view.missed.map(({ player }) => player);
-  const everybody = view.seats.map(({ name }) => name);
-  return dialog(
-    "winner",
-    missed.length ? "Who gets the stack?" : "Who gets the last stack?",
-    cancel(closeDialog),
-    missed.length > 0 && [
-      h("p", {}, `A call for ${view.missed[0].why} wasn't understood. I can learn it.`),
-      choices("give_missed", missed, (name) => `${name} was right`),
-      correctable?.stack && h("p", {}, "Or give the last stack that was won to:"),
-    ],
-    correctable?.stack && choices("correct", everybody, (name) => name),
-  );
 }

@@ -5,12 +5,12 @@ import { signScreen } from "./boards.js";
 import { connect } from "./connection.js";
 import { showLevels } from "./controls.js";
 import { build, h, patch } from "./dom.js";
-import { winnerDialog } from "./finish.js";
 import { listenToKeys } from "./keys.js";
 import { changes, dropNotices, moments, showFor, showNotice } from "./moments.js";
 import { flyStack, throwConfetti } from "./motion.js";
 import { setupDialog, setupScreen } from "./setup.js";
 import { tableScreen } from "./table.js";
+import { verdictsDialog } from "./verdicts.js";
 
 const LOST = "The game on this computer has stopped. Open Voice Oink again to play on.";
 const screen = document.getElementById("screen");
@@ -21,7 +21,7 @@ let opener = null;
 const SCREENS = {
   waiting: () => signScreen("chick", "Getting ready…"),
   setup: (setup) => [setupScreen(setup), setupDialog(setup)],
-  table: (table) => [tableScreen(table), moments.has("dialog") && winnerDialog(table)],
+  table: (table) => [tableScreen(table), verdictsDialog(table)],
   lost: () => signScreen("monkey", "Where did the game go?", LOST),
   closed: () =>
     signScreen("pig", "Thanks for playing!", "The microphones are off. You can close this page."),
@@ -74,8 +74,11 @@ function receive(message) {
     if (message.kind === "lost") readOut("The game on this computer has stopped.");
   }
   // The practice round's lines hold calls, and must not be there to be read out in play.
-  if (message.view?.phase === "playing" && shown.view?.phase !== "playing")
+  // Nor may play run on under a dialog.
+  if (message.view?.phase === "playing" && shown.view?.phase !== "playing") {
     reader.replaceChildren();
+    moments.delete("dialog");
+  }
   // A fault is shown for as long as it lasts, and no longer.
   dropNotices(message.view?.faults ?? []);
   if (message.kind === "setup") readOutAdvice(shown, message);

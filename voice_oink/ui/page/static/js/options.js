@@ -172,6 +172,7 @@ export function rulesDialog({ settings: table, record, problem }) {
         "Sight and hearing",
         flag("Show a card only after it is said", "listening"),
         flag("Say both top cards", "say_both"),
+        without("No chimes", "chimes"),
         without("My screen reader does the talking", "speech"),
         pick("The spoken menu waits", "scan_seconds", inSeconds(1, 1.5, 2, 3, 5, 8)),
       ),

@@ -12,7 +12,7 @@ export function seats(table) {
 
 function seat({ view, listened_to, call_keys }, place) {
   const { name, bot, pile, score, sitting_out, waiting } = view.seats[place];
-  const dealt = !view.lesson && view.phase !== "ready";
+  const dealt = !view.lesson && (view.phase !== "ready" || view.going_on);
   const turn = dealt ? view.turn === name : isAsked(view, name);
   const said = moments.get(`said ${name}`);
   const heard = listened_to.includes(name);

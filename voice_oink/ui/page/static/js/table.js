@@ -2,6 +2,8 @@
 
 import { card, mascot, picture } from "./art.js";
 import {
+  goingOnBoard,
+  helpBoard,
   lessonBoard,
   menuBoard,
   overBoard,
@@ -78,6 +80,8 @@ function centre(table) {
   const { view } = table;
   if (view.menu) return menuBoard(view.menu);
   if (view.question) return questionBoard(view);
+  if (view.help.length) return helpBoard(table);
+  if (view.going_on) return goingOnBoard(table);
   if (view.phase === "paused") return pauseBoard(table);
   if (view.phase === "over") return overBoard(table);
   if (view.phase === "ready") return readyBoard(table);
