@@ -79,7 +79,7 @@ INNER = {
     "table/recording": "",
     "table/announcer": "audio",
     "table/enroll": "audio",
-    "table/setup": "audio enroll",
+    "table/setup": "announcer audio enroll",
     "table/play": "announcer audio enroll recording setup",
     "ui/page": "",
     "ui/terminal": "",

@@ -71,6 +71,8 @@ class Entrant:
     handicap: float = 0.0
     phone: str | None = None
     """Their seat's id, if a phone is their microphone and their keys. `device` is then unused."""
+    formerly: tuple[str, ...] = ()
+    """The names that they have in older recordings."""
 
     @property
     def listened_to(self) -> bool:

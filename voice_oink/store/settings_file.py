@@ -103,7 +103,8 @@ def settings_data(settings: Settings) -> dict[str, Any]:
     """The settings as JSON's types."""
     data = asdict(settings)
     rules = data.pop("rules")
-    return {**data, **rules, "players": list(data["players"]), "resting": list(data["resting"])}
+    flat: dict[str, Any] = json.loads(json.dumps({**data, **rules}))
+    return flat
 
 
 def settings_from(data: object) -> Settings:

@@ -9,6 +9,7 @@ from voice_oink.heard import Began, Command, Heard, Progress, Utterance
 from voice_oink.hearing.hearing import Hearing, Microphone
 from voice_oink.hearing.recognise.recogniser import Recogniser
 from voice_oink.hearing.recognise.vocabulary import vocabulary
+from voice_oink.hearing.voices.voice import Voice
 
 DOUBLE_GAP = 0.45
 """Seconds from one sound's end to the next one's start. A single sound waits this long to count.
@@ -47,6 +48,18 @@ class GameConfig:
     def needs_words(self) -> bool:
         """Whether there are microphones, and nobody at them has a sound of their own."""
         return bool(self.microphones) and not any(m.voices for m in self.microphones)
+
+
+def hearing_out(config: GameConfig) -> GameConfig:
+    """Only a microphone with voices waits for a long sound's end, and a take must be whole."""
+
+    def voices(channel: int) -> list[Voice]:
+        return [Voice(p.name) for p in config.players if p.channel == channel] or [Voice("")]
+
+    microphones = enumerate(config.microphones, 1)
+    return replace(
+        config, microphones=[replace(m, voices=m.voices or voices(at)) for at, m in microphones]
+    )
 
 
 class Pipeline:

@@ -20,12 +20,13 @@ from voice_oink.sound.files.writing import write_audio
 from voice_oink.sound.raw import as_frames, checked_rate
 from voice_oink.store.gamefile import GAME_FILE, header_line
 from voice_oink.store.gamefile_header import FORMAT, Header, PlayerEntry
+from voice_oink.store.recordings import AUDIO, VOICES
 from voice_oink.store.schema import choose
 from voice_oink.store.voices import save_voice
 from voice_oink.table.audio.acoustics import gain
 from voice_oink.table.audio.room import even_room
 from voice_oink.table.enroll.enrollment import taught
-from voice_oink.table.recording.folder import AUDIO, VOICES, make_folder, writing_in
+from voice_oink.table.recording.folder import make_folder, writing_in
 
 Clip = str | os.PathLike[str] | NDArray[np.floating] | NDArray[np.signedinteger]
 """An audio file, or mono samples at the `rate` that is given with them."""

@@ -1,21 +1,30 @@
 """Set-up's logic, with no screen."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from synthetic import words
+from synthetic import hum, words
 
 from voice_oink.block import RATE, Block
 from voice_oink.errors import OinkError
+from voice_oink.game.rules import Player, Rules, Speed
 from voice_oink.heard import OneSound
 from voice_oink.hearing.voices.voice import Voice
 from voice_oink.settings import Entrant, Settings, check
 from voice_oink.sound.live.devices import Device, Input
-from voice_oink.store.voices import save_voice
+from voice_oink.store.recordings import note_folder
+from voice_oink.store.settings_file import load_settings
+from voice_oink.store.voices import load_voice, load_voices, save_voice
 from voice_oink.table.audio.check import State
 from voice_oink.table.audio.claim import first_shout
+from voice_oink.table.menu import BACK
+from voice_oink.table.pipeline import GameConfig
+from voice_oink.table.recording.recorder import RecordingFiles
 from voice_oink.table.setup import draft
 from voice_oink.table.setup.lineup import family
 from voice_oink.table.setup.setting_up import SettingUp
+from voice_oink.table.setup.setup_menu import SetupMenu
 from voice_oink.table.setup.survey import KnownVoices, Survey
 from voice_oink.table.setup.view import KeyStyle, Way
 
@@ -60,7 +69,7 @@ def test_players_with_a_channel_each_are_not_asked_to_share(survey):
     view = survey(settings, LAPTOP, KARAOKE).view({Input(KARAOKE, 2): State.QUIET})
     assert (view.sharing, view.problem) == (None, None)
     labels = [view.inputs[seat.input].label for seat in view.seats]
-    assert labels == ["Channel 1 of Karaoke", "Channel 2 of Karaoke", "Laptop"]
+    assert labels == ["Microphone 1 of Karaoke", "Microphone 2 of Karaoke", "Laptop"]
     assert [warning[:15] for warning in view.warnings] == ["Bo: Come closer"]
 
 
@@ -109,6 +118,131 @@ def test_any_sound_still_counts_after(change):
     setup = SettingUp(Settings((Entrant("Sam"),)), pytest.fail, pytest.fail)
     change(setup)
     assert setup.view.seats[0].one_sound is OneSound.ANY
+
+
+def editing(*players, **values):
+    """Set-up on a laptop, which remembers."""
+    setup = SettingUp(Settings(players, **values), pytest.fail, pytest.fail, remember=True)
+    setup._devices = [LAPTOP, KARAOKE]
+    setup._take_stock()
+    return setup
+
+
+def taught(name):
+    save_voice(Voice(name, {"oink": (hum(), hum(0.4))}))
+
+
+def stored():
+    settings = load_settings()
+    return [[player.name for player in some] for some in (settings.players, settings.resting)]
+
+
+def test_a_team_and_keys_are_for_tonight_and_other_changes_last():
+    ann, bo = Entrant("Ann", "Karaoke", 2, slap_key="a"), Entrant("Bo", "Karaoke", 2)
+    team = editing(ann, bo)
+    team.share(Way.TEAM)
+    team.change_player(0, {"name": "Tigers"})
+    assert (team.view.problem, team.settings.players[0].team) == (None, True)
+    assert load_settings().players == (ann, bo)
+
+    keyed = editing(ann, bo)
+    keyed.keys_for_all()
+    keyed.change_player(1, {"name": "Bob", "handicap": 1})
+    assert not any(player.listened_to for player in keyed.settings.players)
+    assert load_settings().players == (ann, replace(bo, name="Bob", handicap=1))
+
+
+def test_a_length_from_a_flag_is_for_once_and_one_that_is_chosen_lasts():
+    setup = editing(*family(), cards=12)
+    setup.finish()
+    assert load_settings().cards is None
+    setup.change_rules({"cards": 24})
+    assert load_settings().cards == 24
+
+
+@pytest.mark.parametrize(("name", "team"), [("Ann", False), ("The Smiths", True)])
+def test_the_family_under_one_persons_name_is_no_team(name, team):
+    setup = editing(*family())
+    setup.change_player(0, {"name": name})
+    assert load_settings().players[0].team == team
+
+
+def test_a_new_name_takes_the_voice_along_but_never_another_players(oink_home):
+    for name in ("Ann", "Bo", "Cy"):
+        taught(name)
+    (oink_home / "voices" / ".killed.part").write_text("half a voice")
+    setup = editing(Entrant("Ann"), Entrant("Bo"))
+    for taken in ("bo", "Cy"):
+        with pytest.raises(OinkError, match="Choose another name"):
+            setup.change_player(0, {"name": taken})
+    setup.change_player(0, {"name": "Annie"})
+    assert [voice.name for voice in load_voices()] == ["Annie", "Bo", "Cy"]
+    assert not list(oink_home.rglob("*.part"))
+
+
+def test_whoever_is_left_out_comes_back_as_they_were():
+    sam = Entrant("Sam", "Karaoke", 2, handicap=1)
+    setup = editing(Entrant("Player 1"), sam, Entrant("Robot", bot=Speed.SLOW))
+    for _ in range(3):
+        setup.remove(0)
+    assert stored() == [[], ["Sam"]]
+    setup.call_back("Sam")
+    assert (load_settings().players, load_settings().resting) == ((sam,), ())
+
+
+@pytest.mark.parametrize("too", [False, True])
+def test_deleting_asks_first_and_finds_the_recordings_of_an_earlier_name(oink_home, tmp_path, too):
+    places = {oink_home / "recordings/monday": "Bo", tmp_path / "game-2": "bo", tmp_path: "Cy"}
+    for folder, name in places.items():
+        RecordingFiles(folder, GameConfig([Player(name)], Rules(), [], speaker=False)).close()
+    note_folder(tmp_path)
+    taught("Bo")
+    setup = editing(Entrant("Ann"), Entrant("Bo"))
+    setup.change_player(1, {"name": "Bob"})
+    setup.confirm_deletion(recordings=True)
+    setup.ask_to_delete("Bob")
+    assert load_voice("Bob") and set(setup.view.deletion.recordings) == set(map(str, [*places][:2]))
+    setup.confirm_deletion(recordings=too)
+    assert (stored(), load_voices()) == ([["Ann"], []], [])
+    assert [folder.exists() for folder in places] == [not too, not too, True]
+
+
+def test_a_switch_and_keys_need_no_share_in_the_microphone():
+    setup = editing(Entrant("Ann"), Entrant("Bo"), Entrant("Cy"))
+    setup.choose_keys(0, KeyStyle.SWITCH)
+    setup.choose_keys(1, KeyStyle.CALLS)
+    assert setup.view.problem is None
+    setup.choose_keys(1, KeyStyle.NONE)
+    assert setup.view.sharing.names == ("Bo", "Cy")
+
+
+def leaves(listing, path=()):
+    """The way to every choice that changes something."""
+    for item in listing.items:
+        if getattr(item.choose, "__name__", "") == "choose":
+            yield (*path, item.text)
+        elif item.text not in (BACK, "Start", "Find my microphone") and not item.text.startswith(
+            "Keep"
+        ):
+            yield from leaves(item.choose(), (*path, item.text))
+
+
+def test_nothing_that_the_spoken_menu_offers_is_refused():
+    def menu():
+        players = Entrant("Ann"), Entrant("Bo", "Karaoke"), Entrant("Robot", bot=Speed.SLOW)
+        setup = editing(*players, resting=(Entrant("Cy", "Karaoke", 2),))
+        setup._remember = False
+        return setup, SetupMenu(setup, pytest.fail, list).main()
+
+    paths = list(leaves(menu()[1]))
+    assert {path[0] for path in paths} >= {"Players", "Bots", "Pace", "Rules", "Sounds"}
+    for path in paths:
+        setup, listing = menu()
+        before = setup.view
+        for text in path:
+            listing = next(item for item in listing.items if item.text == text).choose()
+        assert setup.view != before or text == "Close the menu", path
+        assert not setup.view.problem or "share" in setup.view.problem, path
 
 
 def claimed(sound, gains):

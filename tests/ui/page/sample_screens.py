@@ -144,7 +144,12 @@ def setup_screens(names):
     seats[0] = setup.SeatSetup(0, "heard", setup.KeyStyle.CALLS, keys, tuple(CALL_KEYS))
     if len(names) > 2:
         players[-1], seats[-1] = Entrant(names[-1], bot=Speed.SLOW), setup.SeatSetup()
-    view = setup.SetupView(Settings(tuple(players)), tuple(seats), inputs, room=len(names) < 6)
+    view = setup.SetupView(
+        Settings(tuple(players), resting=tuple(map(Entrant, names[:3]))),
+        tuple(seats),
+        inputs,
+        room=len(names) < 6,
+    )
     take = setup.Teaching(names[0], "oink", 1, 2, "Once more.", "That take is clipped.", odd=True)
     unheard = tuple(setup.SeatSetup() for _ in names)
     views = {
@@ -153,6 +158,9 @@ def setup_screens(names):
         "no microphone": replace(view, seats=unheard, inputs=(), no_microphone=NO_MICROPHONE),
         "claim": replace(view, claim=setup.Claim(0, listening=True)),
         "teach": replace(view, teaching=take),
+        "speaking": replace(view, caption=f"Playing today: {names[0]}."),
+        "set-up's menu": replace(view, menu=Menu("", ("Start", "Players", *names), 1)),
+        "deleting": replace(view, deletion=setup.Deletion(names[0], ("recordings/monday",) * 9)),
     }
     return {name: [setup_screen(view, record=False)] for name, view in views.items()}
 
@@ -165,5 +173,6 @@ def screens(names):
     yield from ((name, messages, None) for name, messages in found.items())
     yield "player options", found["set-up"], "Options:"
     yield "rules", found["set-up"], "Rules and options"
+    yield "not playing", found["set-up"], "Not playing"
     yield "give to", found["paused"], "Give to"
     yield "verdicts", found["paused"], "Show the verdicts"

@@ -51,13 +51,17 @@ def claim(page, sound_server, name, channel, loudness=1.0):
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 
-def say_start(page, sound_server):
-    """Only when all is quiet: the table ignores these words while it is saying them itself."""
+def await_quiet(sound_server):
     with sound_server.listen() as speaker:
         wait_until(
             lambda: len(heard := speaker.samples()) > RATE and not heard[-RATE:].any(),
             "a second's quiet",
         )
+
+
+def say_start(page, sound_server):
+    """Only when all is quiet: the table ignores these words while it is saying them itself."""
+    await_quiet(sound_server)
     sound_server.shout({1: words("start the game", "rms")})
     expect(page.get_by_role("button", name="Pause the game")).to_be_visible()
 
@@ -169,20 +173,12 @@ def test_set_up_learns_a_voice_forgets_it_and_starts_at_a_word(sound_server, oin
     page = visit(window, oink_table())
     rename(page, 1, "Ann")
     press(page, "Options: Ann")
-    with sound_server.listen() as speaker:
-        press(page, "Learn my voice")
-        said = 0
-        for take, stretch in enumerate((1.0, 1.1)):
-            expect(page.get_by_role("img", name=f"oink: {take} of 2 takes")).to_be_visible()
-            # The prompt says the call itself, so a take counts only once it has ended.
-            wait_until(
-                lambda since=said: (
-                    (heard := speaker.samples()[since:]).any() and not heard[-12_000:].any()
-                ),
-                "the prompt to be spoken",
-            )
-            said = len(speaker.samples())
-            sound_server.shout({1: words("oink", stretch=stretch)})
+    press(page, "Learn my voice")
+    expect(page.get_by_role("dialog")).to_contain_text('Say "oink"')
+    for take, stretch in enumerate((1.0, 1.1)):
+        expect(page.get_by_role("img", name=f"oink: {take} of 2 takes")).to_be_visible()
+        await_quiet(sound_server)
+        sound_server.shout({1: words("oink", stretch=stretch)})
     expect(page.get_by_text("Learnt: oink.")).to_be_visible()
     assert load_voice("Ann").knows("oink")
     page.on("dialog", lambda question: question.accept())
@@ -208,4 +204,4 @@ def test_with_no_microphone_the_page_offers_the_demo_and_keys(oink_table, window
     expect(lesson).to_contain_text("oink!")
     press(page, "Skip practice")
     expect(page.get_by_role("heading", name="Be the first to shout")).to_be_visible()
-    assert load_settings().players[0].call_keys["woof"] == "w"
+    assert load_settings().players[0].listened_to, "the keys are for today"

@@ -186,6 +186,10 @@ class Script:
         wins = "wins" if len(over.winners) == 1 else "share the win"
         return f"Game over. {self.who(over.winners)} {wins}, with {count(best, 'card')}!"
 
+    def menu_invitations(self, sounders: Sequence[str], switchers: Sequence[str]) -> list[str]:
+        ways = ((sounders, "make your sound twice"), (switchers, "press twice"))
+        return [f"{self.who(players)}, {how} for the menu." for players, how in ways if players]
+
     def round_of(self, players: Sequence[str]) -> str:
         return f"{self.who(players)}, it's your round."
 

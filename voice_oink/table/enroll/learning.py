@@ -44,6 +44,12 @@ class Memory:
     wanted: bool | None = None
     """Whether the players want it kept. None until they have answered."""
 
+    def rename(self, old: str, new: str | None) -> None:
+        """With None they have been deleted, and so is all that was learnt of them."""
+        theirs = [one for one in self.unkept if one.player == old]
+        self.learnt = [one for one in self.learnt if one.player != old]
+        self.learnt += [replace(one, player=new) for one in theirs if new]
+
     @property
     def unkept(self) -> list[Learnt]:
         return [one for one in self.learnt if one not in self.kept]

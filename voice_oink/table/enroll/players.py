@@ -1,15 +1,18 @@
 """The players who are remembered, by their voice or their seat, and forgetting them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from voice_oink.errors import OinkError
 from voice_oink.game.rules import name_key
 from voice_oink.heard import OneSound
 from voice_oink.hearing.voices.voice import LABELS, ONE_SOUND, Voice
 from voice_oink.settings import Entrant, Settings
+from voice_oink.store.recordings import recordings_of
 from voice_oink.store.settings_file import change_settings, forget_player, load_settings
+from voice_oink.store.unfinished_file import forget_unfinished
 from voice_oink.store.voices import change_voice, delete_voice, load_voices
 from voice_oink.wording import listed
 
@@ -37,7 +40,10 @@ def choose_one_sound(name: str, choice: OneSound, notice: Callable[[str], None])
         return replace(voice, one_sound=choice)
 
     with suppress(OinkError):  # Settings with a slip in them are for the next game to name.
-        if any(player.one_sound for player in _people(notice).values()):
+        if any(
+            player.one_sound
+            for player in (load_settings(notice, read_only=True) or Settings()).players
+        ):
             # An older choice in the file would outweigh this one. Saving moves it to the voice.
             change_settings(lambda settings: settings)
     change_voice(name, chosen)
@@ -45,9 +51,10 @@ def choose_one_sound(name: str, choice: OneSound, notice: Callable[[str], None])
 
 def remembered(notice: Callable[[str], None]) -> Iterator[Remembered]:
     voices = {name_key(voice.name): voice for voice in load_voices(notice=notice)}
-    seated = _people(notice)
-    for key in sorted(voices.keys() | seated.keys()):
-        voice = voice_of(seated[key], voices.get(key)) if key in seated else voices[key]
+    settings = load_settings(notice, read_only=True) or Settings()
+    seated, known = _people(settings.players), _people(settings.resting + settings.players)
+    for key in sorted(voices.keys() | known.keys()):
+        voice = voice_of(known[key], voices.get(key)) if key in known else voices[key]
         takes = {str(label): len(voice.takes[label]) for label in LABELS if label in voice.takes}
         yield Remembered(voice.name, key in seated, takes, voice.one_sound)
 
@@ -55,11 +62,18 @@ def remembered(notice: Callable[[str], None]) -> Iterator[Remembered]:
 def forget(name: str, notice: Callable[[str], None]) -> None:
     """Delete a player's voice, and take them off the remembered table."""
     had_voice = delete_voice(name)
+    forget_unfinished(name)
     if not forget_player(name) and not had_voice:
         names = listed([player.name for player in remembered(notice)]) or "nobody"
         raise OinkError(f'No player is named "{name}". The game remembers {names}.')
 
 
-def _people(notice: Callable[[str], None]) -> dict[str, Entrant]:
+def recordings(name: str, notice: Callable[[str], None]) -> list[Path]:
+    """Those that hold a player's voice, under this name or an earlier one."""
     settings = load_settings(notice, read_only=True) or Settings()
-    return {name_key(player.name): player for player in settings.players if not player.bot}
+    player = _people(settings.resting + settings.players).get(name_key(name))
+    return recordings_of([name, *(player.formerly if player else ())])
+
+
+def _people(players: Iterable[Entrant]) -> dict[str, Entrant]:
+    return {name_key(player.name): player for player in players if not player.bot}

@@ -146,11 +146,7 @@ class Host:
         self.invite_to_menu()
 
     def invite_to_menu(self) -> None:
-        sounders, switchers = self._menu_users()
-        if sounders:
-            self.announcer.say(f"{self.script.who(sounders)}, make your sound twice for the menu.")
-        if switchers:
-            self.announcer.say(f"{self.script.who(switchers)}, press twice for the menu.")
+        self.announcer.say(*self.script.menu_invitations(*self._menu_users()))
 
     def change(self, change: Callable[[Settings], Settings]) -> None:
         """Change the settings for the next game, and for the next evening."""

@@ -1,13 +1,10 @@
 """The practice round: the rules' lesson and then the warm-up, one exercise after another."""
 
-from dataclasses import replace
-
 from voice_oink.game.cards import Animal, Card
 from voice_oink.game.events import Press
 from voice_oink.heard import Command, Utterance
-from voice_oink.hearing.voices.voice import Voice
 from voice_oink.table.news import Lesson, Phase, View
-from voice_oink.table.pipeline import GameConfig, Pipeline
+from voice_oink.table.pipeline import Pipeline, hearing_out
 from voice_oink.table.play.drill import ONCE_MORE, Drill
 from voice_oink.table.play.exercises import exercises, rules_taught, without
 from voice_oink.table.play.host import Host
@@ -21,7 +18,7 @@ QUIET_RULE = "Anything else? Keep quiet, or you are the monkey!"
 
 class Practice:
     def __init__(self, host: Host) -> None:
-        self.pipeline = Pipeline(host.equipment.recogniser, _hearing_out(host.config()))
+        self.pipeline = Pipeline(host.equipment.recogniser, hearing_out(host.config()))
         self._host = host
         self._practised = Practised(host)
         self._exercises = exercises(host.settings, self._practised.voices, host.equipment.columns)
@@ -104,14 +101,3 @@ class Practice:
             self._drill.teach()
         else:
             self._host.announcer.say(QUIET_RULE)
-
-
-def _hearing_out(config: GameConfig) -> GameConfig:
-    """Only a microphone with voices waits for a long sound's end, and a take must be whole."""
-    microphones = [
-        replace(
-            one, voices=one.voices or [Voice(p.name) for p in config.players if p.channel == at]
-        )
-        for at, one in enumerate(config.microphones, 1)
-    ]
-    return replace(config, microphones=microphones)

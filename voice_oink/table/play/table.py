@@ -3,17 +3,19 @@
 import math
 import secrets
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
+from voice_oink.errors import OinkError
 from voice_oink.game.events import Resumed, Reveal
 from voice_oink.game.review import Ruled
 from voice_oink.heard import Command
 from voice_oink.hearing.recognise.recogniser import Recogniser
 from voice_oink.settings import Settings, check
+from voice_oink.store.recordings import note_folder
 from voice_oink.table.audio.equipment import Equipment
 from voice_oink.table.audio.listening import read_once
 from voice_oink.table.audio.model import find_recogniser
@@ -89,6 +91,9 @@ class Table:
 
         if self._plan.record:
             check_folder(self._plan.record)
+        if self._plan.record and self._remember:
+            with suppress(OinkError):  # An unwritable home is told of with the settings.
+                note_folder(self._plan.record)
         find = partial(find_recogniser, notice, progress)
         with ExitStack() as stack:
             opening = self._open_equipment(

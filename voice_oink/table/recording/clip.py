@@ -22,10 +22,10 @@ from voice_oink.hearing.dsp.spectra import CHUNK
 from voice_oink.hearing.recognise.recogniser import Recogniser
 from voice_oink.sound.files.writing import sixteen_bits, write_audio
 from voice_oink.store.gamefile import GAME_FILE, GameFile, event_line, read_game
+from voice_oink.store.recordings import AUDIO
 from voice_oink.table.corrections import Amendment, as_amended
 from voice_oink.table.pipeline import GameConfig
 from voice_oink.table.recording.folder import (
-    AUDIO,
     keep_config,
     make_folder,
     with_a_column,

@@ -14,11 +14,9 @@ from voice_oink.errors import OinkError
 from voice_oink.game.standing import Standing
 from voice_oink.store.gamefile import GAME_FILE, header_line
 from voice_oink.store.gamefile_header import FORMAT, Header, MicrophoneEntry, PlayerEntry
+from voice_oink.store.recordings import AUDIO, VOICES
 from voice_oink.store.voices import save_voice
 from voice_oink.table.pipeline import GameConfig
-
-AUDIO = "audio"
-VOICES = "voices"
 
 
 def holds_recording(folder: Path) -> bool:

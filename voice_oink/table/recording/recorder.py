@@ -13,12 +13,12 @@ from voice_oink.game.standing import Standing
 from voice_oink.sound.files.writing import GrowingWav
 from voice_oink.store.gamefile import GAME_FILE, event_line
 from voice_oink.store.home import home
+from voice_oink.store.recordings import AUDIO
 from voice_oink.table.corrections import Amendment
 from voice_oink.table.news import Notice
 from voice_oink.table.pipeline import GameConfig
 from voice_oink.table.recording.clip import WARNING, LastMinute
 from voice_oink.table.recording.folder import (
-    AUDIO,
     free_folder,
     keep_config,
     make_folder,

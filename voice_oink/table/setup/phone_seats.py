@@ -7,6 +7,7 @@ from voice_oink.game.rules import MOST_PLAYERS, name_key
 from voice_oink.settings import Entrant, Settings
 from voice_oink.table.setup.draft import key_style, with_keys
 from voice_oink.table.setup.lineup import is_chosen
+from voice_oink.table.setup.roster import with_other_players
 from voice_oink.table.setup.view import KeyStyle
 
 ALOUD = (KeyStyle.NONE, KeyStyle.SLAP)
@@ -22,7 +23,7 @@ def kept_for_phones(remembered: Settings) -> Settings:
     """A table that had phones goes on as it was. Any other gives way to a new one."""
     if any(player.phone for player in remembered.players):
         return remembered
-    return replace(remembered, players=(), practice=True).with_values(turns=False)
+    return with_other_players(remembered, ()).with_values(turns=False, practice=True)
 
 
 def check_room(name: str, players: tuple[Entrant, ...]) -> None:

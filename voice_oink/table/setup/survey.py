@@ -69,7 +69,7 @@ class Survey:
     def described(self, one: Input) -> InputView:
         name = one.device.lasting_name
         several = one.channel > 1 or one.device.is_server or Input(one.device, 2) in self._offered
-        label = f"Channel {one.channel} of {name}" if several else name
+        label = f"Microphone {one.channel} of {name}" if several else name
         return InputView(one.device.known_as, one.channel, label)
 
     def view(self, states: Mapping[Input, State]) -> SetupView:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from voice_oink.heard import OneSound
 from voice_oink.settings import Settings
+from voice_oink.table.news import Menu
 
 
 class KeyStyle(StrEnum):
@@ -80,6 +81,16 @@ class Teaching:
     feedback: str = ""
     odd: bool = False
     """The last take was held back, and may be kept."""
+    listening: bool = True
+    """False while the microphone is being opened."""
+
+
+@dataclass(frozen=True)
+class Deletion:
+    """The player who will be deleted on a yes, and the folders that hold their voice too."""
+
+    name: str
+    recordings: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -99,3 +110,6 @@ class SetupView:
     warnings: tuple[str, ...] = ()
     claim: Claim | None = None
     teaching: Teaching | None = None
+    deletion: Deletion | None = None
+    menu: Menu | None = None
+    caption: str = ""

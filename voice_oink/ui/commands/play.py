@@ -12,6 +12,7 @@ from voice_oink.table.audio.claim import with_twins_claimed
 from voice_oink.table.audio.devices import find_microphones
 from voice_oink.table.play.table import Table
 from voice_oink.table.setup.lineup import is_chosen
+from voice_oink.table.setup.roster import with_other_players
 from voice_oink.ui.console import notice
 from voice_oink.ui.terminal import screens, seat_flags
 from voice_oink.ui.terminal.keys import is_at_terminal
@@ -126,7 +127,9 @@ def flags_over(remembered: Settings, args: argparse.Namespace) -> Settings:
     players = _players(remembered, args)
     known = {name_key(player.name) for player in remembered.players}
     new_faces = any(not p.bot and name_key(p.name) not in known for p in players)
-    settings = replace(remembered, players=players, practice=remembered.practice or new_faces)
+    settings = replace(
+        with_other_players(remembered, players), practice=remembered.practice or new_faces
+    )
     if args.player:
         settings = settings.with_values(turns=False)
     for text in map(str.lower, args.handicap):

@@ -45,10 +45,10 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with_phones = args.phones is not None
-    remembered = (load_settings(notice) or Settings()) if with_phones else Settings()
+    remembered = load_settings(notice) or Settings()
     known = play.flags_over(kept_for_phones(remembered), args) if with_phones else None
     known = known or play.settings_of(args)
-    settings = known or play.flags_over(Settings(family()), args)
+    settings = known or play.flags_over(replace(remembered, players=family()), args)
     # Set-up can mend what was remembered, but a wrong flag is for whoever typed it to mend.
     whole = args.player and not with_phones
     check(settings if whole else replace(settings, players=family()[:2]))

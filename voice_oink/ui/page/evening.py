@@ -14,7 +14,8 @@ from voice_oink.settings import Settings
 from voice_oink.store.home import home
 from voice_oink.table.audio.model import find_recogniser
 from voice_oink.table.enroll.learning import Memory
-from voice_oink.table.news import News, Notice, Phase
+from voice_oink.table.menu import Item
+from voice_oink.table.news import Caption, News, Notice, Phase
 from voice_oink.table.play.demo import demo_table
 from voice_oink.table.play.table import Table
 from voice_oink.table.recording.folder import free_folder
@@ -32,6 +33,8 @@ T = TypeVar("T")
 Opened = Callable[[Table], None]
 Step = Callable[[], Awaitable["Step | None"]]
 """One screen's whole time. It gives the step that follows, or None to end the evening."""
+
+USE_PHONES = "Point each phone's camera at the code on the screen."
 
 FORSAKEN = 600.0
 """Seconds with no page open after which it ends, so that no microphone is left listening. A
@@ -69,6 +72,8 @@ class Evening:
         self._setup_view: SetupView | None = None
         self._tally: Mapping[str, int] = {}
         self._memory = Memory()
+        self._refusal: str | None = None
+        """Why the table wouldn't open. Set-up mostly has plainer words for it."""
         self._forsaken: asyncio.TimerHandle | None = None
 
     async def run(self, first: Step) -> None:
@@ -88,11 +93,39 @@ class Evening:
         def tell(news: SetupNews) -> None:
             loop.call_soon_threadsafe(self._show_setup, news)
 
-        setup = SettingUp(self._settings, lambda: self._recogniser, tell, self.doorway.phones)
+        def extras() -> list[Item]:
+            def item(text: str, message: Message, said: str) -> Item:
+                def choose() -> None:
+                    loop.call_soon_threadsafe(self.pages.receive, message, lambda _: None)
+                    setup.unsaid.append(said)
+
+                return Item(text, choose)
+
+            on = not self._recording
+            record = "Record the games" if on else "Stop recording"
+            return [
+                item("Use our phones", {"action": "use_phones"}, USE_PHONES),
+                item(
+                    record, {"action": "record", "on": on}, f"Recording is {'on' if on else 'off'}."
+                ),
+            ]
+
+        setup = SettingUp(
+            self._settings,
+            lambda: self._recogniser,
+            tell,
+            self.doorway.phones,
+            remember=True,
+            extras=extras,
+        )
         self._next = None
         with self.doorway.guests.at(setup):
             finished = await self._attend(setup, setup.run)
         self._settings, self._setup_view = setup.settings, None
+        for old, new in setup.renamed:
+            self._memory.rename(old, new)
+            won = {new if name == old else name: games for name, games in self._tally.items()}
+            self._tally = {name: games for name, games in won.items() if name}
         if finished:  # They have just asked to start the game, and needn't ask again.
             return partial(self.play, Table.start)
         return self._next
@@ -102,7 +135,7 @@ class Evening:
         try:
             return await self.sit_down(opened)
         except OinkError as error:
-            self.pages.notice(as_sentence(str(error)))
+            self._refusal = as_sentence(str(error))
             return self.set_up
 
     async def sit_down(self, opened: Opened) -> Step | None:
@@ -168,11 +201,16 @@ class Evening:
 
     def _show_setup(self, news: SetupNews) -> None:
         if isinstance(news, SetupView):
-            self._setup_view = news
+            if self._refusal and not (news.problem or news.no_microphone):
+                self.pages.notice(self._refusal)
+            self._setup_view, self._refusal = news, None
             words = self._recogniser.hears_words
             self.pages.show(setup_screen(news, record=self._recording, hears_words=words))
         elif isinstance(news, Notice):
             self.pages.notice(news.text)
+        elif isinstance(news, Caption):
+            if self._setup_view and not self._setup_view.settings.speech:
+                self.pages.tell({"kind": "read", "text": news.text})
         else:
             self.pages.tell(passing(news))
 

@@ -32,7 +32,14 @@ def table_screen(view: View, settings: Settings, *, demo: bool = False) -> Messa
 
 
 def setup_screen(view: SetupView, *, record: bool, hears_words: bool = True) -> Message:
-    return {"kind": "setup", **plain(view), "record": record, "hears_words": hears_words}
+    return {
+        "kind": "setup",
+        **plain(view),
+        "record": record,
+        "hears_words": hears_words,
+        "keys": [player.switch_key for player in view.settings.players if player.switch_key],
+        "command_keys": plain(view.settings.keys),
+    }
 
 
 def passing(news: events.Event | Levels | Overheard) -> Message:

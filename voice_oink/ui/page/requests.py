@@ -1,7 +1,6 @@
 """What a page asks for, checked and turned into calls on set-up or the table."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import TypeVar
 
 from voice_oink.errors import OinkError
@@ -37,9 +36,7 @@ _SET_UP: Mapping[str, Callable[[SettingUp, Message], None]] = {
     "add": lambda s, m: s.edit(draft.with_bot if field(m, "bot", bool) else draft.with_player),
     "remove": lambda s, m: s.remove(_place(m)),
     "change_player": lambda s, m: s.change_player(_place(m), field(m, "changes", dict)),
-    "change_rules": lambda s, m: s.edit(
-        partial(draft.with_changed_rules, changes=field(m, "changes", dict))
-    ),
+    "change_rules": lambda s, m: s.change_rules(field(m, "changes", dict)),
     "choose_keys": lambda s, m: s.choose_keys(_place(m), field(m, "style", KeyStyle)),
     "keys_for_all": lambda s, _: s.keys_for_all(),
     "look_again": lambda s, _: s.look_again(),
@@ -50,6 +47,11 @@ _SET_UP: Mapping[str, Callable[[SettingUp, Message], None]] = {
     "skip_sound": lambda s, _: s.skip_sound(),
     "stop": lambda s, _: s.stop(),
     "forget": lambda s, m: s.forget(_place(m)),
+    "call_back": lambda s, m: s.call_back(field(m, "name", Verbatim)),
+    "ask_to_delete": lambda s, m: s.ask_to_delete(field(m, "name", Verbatim)),
+    "delete": lambda s, m: s.confirm_deletion(recordings=field(m, "recordings", bool)),
+    "press": lambda s, m: s.press(field(m, "key", Verbatim)),
+    "choose": lambda s, m: s.choose(field(m, "item", Verbatim)),
     "play": lambda s, _: s.finish(),
 }
 

@@ -14,6 +14,7 @@ from voice_oink.table.audio.devices import find_microphones, mono_advice
 from voice_oink.table.audio.model import find_recogniser
 from voice_oink.table.news import Notice
 from voice_oink.table.setup import draft, lineup
+from voice_oink.table.setup.roster import with_other_players
 from voice_oink.table.setup.setting_up import SettingUp, SetupNews
 from voice_oink.table.setup.view import KeyStyle, Way
 from voice_oink.ui.console import notice, plain, say, show_download
@@ -47,7 +48,8 @@ def first_evening(settings: Settings, *, attended: bool) -> Settings:
 
 def ask_who_plays(settings: Settings) -> Settings:
     names = _ask_names()
-    settings = settings.with_values(players=tuple(map(Entrant, names)), turns=False, practice=True)
+    settings = with_other_players(settings, tuple(map(Entrant, names)))
+    settings = settings.with_values(turns=False, practice=True)
     setup = SettingUp(settings, cache(partial(find_recogniser, notice, show_download)), _show)
     setup.look_for_microphones()
     for device in setup.mono:
@@ -57,7 +59,8 @@ def ask_who_plays(settings: Settings) -> Settings:
         _ask_needs(setup)
     # The labels of twins don't say which is which, so the game asks for a shout into each.
     chosen = draft.without_claims(setup.settings)
-    people = [player for player in chosen.players if not player.bot]
+    # Here the names are typed for the table as it is meant to stay, be that one team.
+    people = [draft.for_good(player) for player in chosen.players if not player.bot]
     players = _ask_bots(people, needed=chosen.rules.turns or len(people) == 1)
     mixed = len(people) > 1 and _pick(
         "Are the ages mixed?", {False: "No", True: "Yes: even the game out"}
@@ -87,6 +90,10 @@ def _ask(question: str) -> str:
         return input().strip()
     except EOFError:
         raise KeyboardInterrupt from None
+
+
+def agrees(question: str) -> bool:
+    return _ask(f"{question} Type yes or no: ").lower() in ("y", "yes")
 
 
 def _ask_names() -> list[str]:

@@ -100,7 +100,7 @@ function draw() {
 }
 
 changes.addEventListener("change", draw);
-listenToKeys(() => (shown.kind === "table" ? shown : null));
+listenToKeys(() => (["table", "setup"].includes(shown.kind) ? shown : null));
 draw();
 await picturesLoaded;
 connect(receive);

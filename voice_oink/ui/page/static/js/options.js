@@ -3,7 +3,8 @@
 import { send } from "./connection.js";
 import { button, choice, dialog, done, group, tick, warning } from "./controls.js";
 import { h } from "./dom.js";
-import { closeDialog } from "./moments.js";
+import { closeDialog, openDialog } from "./moments.js";
+import { deleteButton } from "./resting.js";
 import { listed } from "./words.js";
 
 const PENALTIES = [
@@ -23,13 +24,36 @@ const KEY_STYLES = [
   ["calls", "A key for each call"],
   ["switch", "One switch"],
 ];
-const KEYS = [..."abcdefghijklmnopqrstuvwxyz1234567890", "space", "enter"].map((key) => [key, key]);
+const KEYS = [..."abcdefghijklmnopqrstuvwxyz1234567890-+=#*?,./;", "space", "enter"];
+const COMMANDS = {
+  pause: "Pause, start or carry on",
+  next: "Next card",
+  cards: "Say the cards",
+  score: "Say the score",
+  undo: "Undo",
+  redo: "Redo",
+  verdicts: "Show the verdicts",
+  save: "Save the round",
+  slower: "Go slower",
+  faster: "Go faster",
+  menu: "Open the menu",
+  help: "Help",
+  quit: "Quit, when paused",
+};
 const COURSES = {
   voice: "Learn my voice",
   calls: "Learn my own sounds",
   one_sound: "Learn my one sound",
   commands: "Learn my commands",
 };
+
+const playersKeys = ({ seats }) => seats.flatMap(({ keys }) => keys);
+
+/** Only keys that are free are offered. */
+function keyChoice(label, present, taken, choose) {
+  const free = KEYS.filter((key) => key === present || !taken.includes(key));
+  return choice(label, present, free.map((key) => [key, key]), choose);
+}
 
 const inSeconds = (...times) =>
   times.map((time) => [time, `${time} second${time === 1 ? "" : "s"}`]);
@@ -51,6 +75,8 @@ export function playerDialog(setup, place) {
             phone: null,
           },
     );
+  const heard = seat.state || setup.inputs.length > 0;
+  const styles = KEY_STYLES.filter(([style]) => heard || !["none", "slap"].includes(style) || style === seat.key_style);
   return dialog(
     "player",
     `Options for ${player.name}`,
@@ -61,22 +87,22 @@ export function playerDialog(setup, place) {
       group(
         "Voice",
         choice("Microphone", player.phone ? "phone" : seat.input, microphones, plugIn),
-        choice("I call with", seat.one_sound, ONE_SOUND, set("one_sound")),
+        seat.state && choice("I call with", seat.one_sound, ONE_SOUND, set("one_sound")),
         choice(
           "A call may last",
           player.call_length,
           [[null, "The usual time"], ...inSeconds(1, 1.5, 2, 3, 4, 6, 10)],
           set("call_length"),
         ),
-        tick("We are a team", player.team, set("team")),
+        seat.state && tick("We are a team", player.team, set("team")),
       ),
       group("Teach the game", teaching(seat, place)),
       group(
         "Keys",
-        choice("I play with", seat.key_style, KEY_STYLES, (style) =>
+        choice("I play with", seat.key_style, styles, (style) =>
           send("choose_keys", { place, style }),
         ),
-        keyFields(player, change),
+        keyFields(player, change, playersKeys(setup)),
       ),
       group(
         "Fair play",
@@ -92,6 +118,7 @@ export function playerDialog(setup, place) {
           [[null, "The same as for all"], ...PENALTIES],
           set("penalty"),
         ),
+        deleteButton(player.name),
       ),
     ),
     setup.problem && warning(setup.problem),
@@ -109,7 +136,7 @@ function teaching({ state, sounds }, place) {
       {},
       sounds.length
         ? `Learnt: ${listed(sounds)}.`
-        : "Two takes each. Your voice stays on this computer.",
+        : "Each sound is made twice. Your voice stays on this computer.",
     ),
     sounds.length > 0 &&
       button(
@@ -121,18 +148,37 @@ function teaching({ state, sounds }, place) {
   ];
 }
 
-function keyFields({ slap_key, switch_key, call_keys }, change) {
+function keyFields({ slap_key, switch_key, call_keys }, change, taken) {
   return [
-    slap_key && choice("Slap key", slap_key, KEYS, (key) => change({ slap_key: key })),
-    switch_key && choice("Switch key", switch_key, KEYS, (key) => change({ switch_key: key })),
+    slap_key && keyChoice("Slap key", slap_key, taken, (key) => change({ slap_key: key })),
+    switch_key && keyChoice("Switch key", switch_key, taken, (key) => change({ switch_key: key })),
     h(
       "div.call-keys",
       {},
       Object.entries(call_keys).map(([call, present]) =>
-        choice(call, present, KEYS, (key) => change({ call_keys: { ...call_keys, [call]: key } })),
+        keyChoice(call, present, taken, (key) => change({ call_keys: { ...call_keys, [call]: key } })),
       ),
     ),
   ];
+}
+
+export function keysDialog(setup) {
+  const { command_keys, settings } = setup;
+  const taken = [...Object.values(command_keys), ...playersKeys(setup)];
+  const set = (command) => (key) =>
+    send("change_rules", { changes: { command_keys: { ...settings.command_keys, [command]: key } } });
+  return dialog(
+    "keys",
+    "Keys that run the game",
+    done(() => openDialog({ name: "rules" })),
+    h(
+      "div.columns",
+      {},
+      Object.entries(COMMANDS).map(([command, label]) =>
+        keyChoice(label, command_keys[command], taken, set(command)),
+      ),
+    ),
+  );
 }
 
 export function rulesDialog({ settings: table, record, problem }) {
@@ -166,7 +212,7 @@ export function rulesDialog({ settings: table, record, problem }) {
         pick("Each card gets", "pace", inSeconds(1.5, 2, 3, 4, 5, 7, 10)),
         without("No clock: cards wait for a call or “next”", "clock"),
         flag("Even out fast and slow players", "auto_handicap"),
-        flag("Take turns against the bots", "turns"),
+        flag("Players at one microphone take turns", "turns"),
       ),
       group(
         "Sight and hearing",
@@ -175,6 +221,7 @@ export function rulesDialog({ settings: table, record, problem }) {
         without("No chimes", "chimes"),
         without("My screen reader does the talking", "speech"),
         pick("The spoken menu waits", "scan_seconds", inSeconds(1, 1.5, 2, 3, 5, 8)),
+        button("Change the keys", () => openDialog({ name: "keys" })),
       ),
       group(
         "Recording",

@@ -26,7 +26,7 @@ export function claimDialog({ claim, settings, hears_words }) {
   );
 }
 
-export function teachDialog({ name, label, prompt, feedback, have, needed, odd }) {
+export function teachDialog({ name, label, prompt, feedback, have, needed, odd, listening }) {
   const takes = Array.from({ length: needed }, (_, take) =>
     h("span.take", { "data-key": take < have }, take < have ? icon("right") : take + 1),
   );
@@ -39,8 +39,8 @@ export function teachDialog({ name, label, prompt, feedback, have, needed, odd }
       {},
       picture("pig"),
       h("div.takes", { role: "img", "aria-label": `${label}: ${have} of ${needed} takes` }, takes),
-      h("strong", {}, prompt),
-      h("p", {}, feedback || "Take your time."),
+      h("strong", {}, listening ? prompt : "One moment…"),
+      h("p", { role: "status" }, feedback || "Take your time."),
       h(
         "div.buttons",
         {},

@@ -1,13 +1,15 @@
 // The set-up screen: who plays, and at which microphone. Every change goes to the game and back.
 
 import { icon, mascot, picture } from "./art.js";
+import { menuBoard } from "./boards.js";
 import { send } from "./connection.js";
 import { button, meter, tick, warning } from "./controls.js";
 import { h } from "./dom.js";
 import { moments, notices, openDialog } from "./moments.js";
-import { playerDialog, rulesDialog } from "./options.js";
+import { keysDialog, playerDialog, rulesDialog } from "./options.js";
 import { phoneAdvice, phoneDialog, phoneInvitation, phoneState, phonesAreIn } from "./phones.js";
 import { claimDialog, teachDialog } from "./prompts.js";
+import { deletionDialog, restingButton, restingDialog } from "./resting.js";
 import { listed } from "./words.js";
 
 const SPEEDS = [
@@ -28,7 +30,7 @@ const WAYS = {
   voices: "Learn our voices",
   slap: "Use slap keys",
   turns: "Take turns",
-  team: "Be one team",
+  team: "Be one team today",
 };
 
 export function setupScreen(setup) {
@@ -44,13 +46,15 @@ export function setupScreen(setup) {
       h(
         "div.buttons",
         {},
+        restingButton(setup),
         button("Watch a demo", () => send("demo"), { symbol: "start" }),
         button("Rules and options", () => openDialog({ name: "rules" }), { symbol: "setup" }),
         button("Quit", () => send("quit"), { symbol: "quit" }),
       ),
     ),
     h("h1", {}, "Who is playing?"),
-    h(
+    setup.menu && h("div.players", {}, menuBoard(setup.menu)),
+    !setup.menu && h(
       "ul.players",
       {},
       players.map((_, place) => playerCard(setup, place)),
@@ -84,6 +88,9 @@ export function setupScreen(setup) {
 export function setupDialog(setup) {
   const open = moments.get("dialog");
   if (setup.teaching) return teachDialog(setup.teaching);
+  if (setup.deletion) return deletionDialog(setup.deletion);
+  if (open?.name === "resting") return restingDialog(setup);
+  if (open?.name === "keys") return keysDialog(setup);
   if (setup.claim) return claimDialog(setup);
   if (open?.name === "phones") return phoneDialog();
   if (open?.name === "rules") return rulesDialog(setup);
@@ -191,8 +198,8 @@ function advice({ settings, sharing, problem, warnings, inputs, hears_words, ...
   const usualTip =
     inputs.length > 1
       ? "Each player: press “Find my mic”, then shout into your microphone."
-      : "Say “oink” to see that you are heard. Then say “start the game”.";
-  const tip = hears_words ? usualTip : WORDLESS_TIP;
+      : "Say “oink” to see that you are heard. Then say “start the game”, or “help me”.";
+  const tip = setup.caption || (hears_words ? usualTip : WORDLESS_TIP);
   return [
     no_microphone &&
       h(
@@ -203,7 +210,7 @@ function advice({ settings, sharing, problem, warnings, inputs, hears_words, ...
           "div.buttons",
           {},
           button("Look again", () => send("look_again")),
-          button("Play with keys", () => send("keys_for_all")),
+          button("Play with keys today", () => send("keys_for_all")),
           button("Watch the demo", () => send("demo")),
         ),
       ),
