@@ -37,8 +37,8 @@ def program(name):
     return path
 
 
-def firefox():
-    options = webdriver.FirefoxOptions()
+def firefox(options=None):
+    options = options or webdriver.FirefoxOptions()
     options.binary_location = shutil.which("firefox") or program("firefox-esr")
     # Firefox's own errands go to a closed port here, and never to the internet.
     options.set_preference("network.proxy.type", 1)

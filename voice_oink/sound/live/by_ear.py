@@ -13,10 +13,12 @@ _LAGS = np.arange(round(-0.3 * _RATE), round(0.8 * _RATE))
 _BAND = slice(250 * _SIZE // _RATE, 3800 * _SIZE // _RATE)  # Small speakers carry little below.
 _FRAME = 128  # 16 ms, over which loudness is evened.
 _LOUDEST = 3.0  # Times the usual level. A shout over the announcer gets no more say than this.
-_FAINTEST = 0.1  # Of the mean of what was played. A fainter pitch comes back under the noise.
+_FAINTEST = 0.2  # Of what was played. A fainter pitch comes back under the noise.
 _PROMINENCE = 8.0  # Times the mean level of all lags. Unrelated speech and noise reach 6.
 _NEAR = round(0.004 * _RATE)  # The table's own reflection comes within 4 ms.
 _RIVAL = 0.75  # A second peak this high may be the true one: a chime's next note, or a wall.
+# A sound that the window cuts off would end in a click, and one click matches any other.
+_FADES = np.sin(np.pi / 2 * np.minimum(np.bartlett(WINDOW // 2) * 16, 1), dtype=np.float32) ** 2
 
 
 def lags_of(heard: Samples, played: Samples) -> list[float | None]:
@@ -24,11 +26,11 @@ def lags_of(heard: Samples, played: Samples) -> list[float | None]:
 
     Both are the same `WINDOW` of the clock.
     """
-    sent = np.fft.rfft(_halved(played), _SIZE)[_BAND]
+    sent = np.fft.rfft(_halved(played) * _FADES, _SIZE)[_BAND]
     sizes = np.abs(sent)
     cross = np.zeros((len(heard), _SIZE // 2 + 1), np.complex64)
-    spectra = np.fft.rfft(_evened(_halved(heard)), _SIZE)[:, _BAND]
-    weights = sent.conj() / (sizes + _FAINTEST * sizes.mean() + np.float32(1e-9))
+    spectra = np.fft.rfft(_evened(_halved(heard)) * _FADES, _SIZE)[:, _BAND]
+    weights = sent.conj() / (sizes + _FAINTEST * np.sqrt(np.square(sizes).mean()) + 1e-9)
     cross[:, _BAND] = spectra * weights / (np.abs(spectra) + np.float32(1e-9))
     # Either way up, because a microphone may be wired either way round.
     return [_peak(match) for match in np.abs(np.fft.irfft(cross)[:, _LAGS])]

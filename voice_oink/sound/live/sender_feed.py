@@ -114,8 +114,9 @@ class SenderFeed:
     def _change(self, one: _Watched, at: float) -> Trouble | None:
         reception = Reception(one.slot.sender.id, one.late, one.away)
         if one.column is not None and not one.away:
-            deaf = one.misses >= _TRIES or bool(self._speaker and self._speaker.problem)
-            reception = replace(reception, uncertainty=one.slot.uncertainty, deaf=deaf)
+            unsure = one.slot.uncertainty
+            unheard = one.misses >= _TRIES or bool(self._speaker and self._speaker.problem)
+            reception = replace(reception, uncertainty=unsure, deaf=unheard and unsure > 0)
         if reception == one.told:
             return None
         one.told = reception

@@ -45,7 +45,7 @@ class Slot:
         self._in_resampler = 0.0
         """Seconds of sound that have gone in, and have yet to come out."""
         self._sound: Samples = np.zeros(0, np.float32)
-        self._end = -math.inf
+        self.end = -math.inf
         """Where the sound that has come so far ends."""
         self._next = 0
         """The number of the capture's next sample."""
@@ -53,11 +53,7 @@ class Slot:
         """When the ear last set it, in seconds on the clock."""
         self._assumed = self._unsure = 0.0
         """Its delay, and how far that may be out, for as long as the ear hasn't."""
-        self._error = self._drift = 0.0
-
-    @property
-    def end(self) -> float:
-        return self._end
+        self._error = self._drift = self._suspected = 0.0
 
     @property
     def is_set(self) -> bool:
@@ -74,7 +70,8 @@ class Slot:
         return round(math.ceil(round(seconds / _COARSE, 6)) * _COARSE, 3)
 
     def take_in(self) -> None:
-        packets = self.sender.packets
+        if not (packets := self.sender.packets):
+            return
         while packets:
             self._add(packets.popleft())
         if self._capture and not self.is_set:
@@ -82,14 +79,14 @@ class Slot:
         elif self._capture and self._delay(self._capture) < POSSIBLE_DELAYS[0]:
             self.forget()  # It has numbered its sound into the future.
         # What comes too late is of no use, and mustn't pile up while nobody reads.
-        wanted = max(0, min(self._end - self._clock.handed_out + _KEPT, len(self._sound)))
+        wanted = max(0, min(self.end - self._clock.handed_out + _KEPT, len(self._sound)))
         self._sound = self._sound[len(self._sound) - int(wanted) :]
 
     def between(self, start: int, end: int) -> Samples:
         """Its sound at these places, with silence wherever it has none."""
         sound = np.zeros(end - start, np.float32)
         if len(self._sound):
-            first = int(self._end) - len(self._sound) - start
+            first = int(self.end) - len(self._sound) - start
             part = self._sound[max(0, -first) : max(0, end - start - first)]
             sound[max(0, first) :][: len(part)] = part
         return sound
@@ -103,6 +100,10 @@ class Slot:
         delay, now = self._delay(self._capture) + late, self._clock.seconds
         if not POSSIBLE_DELAYS[0] <= delay <= POSSIBLE_DELAYS[1]:
             return False
+        # More than a slip is a false match, or the speaker's own stall, which all will soon hear.
+        suspected, self._suspected = self._suspected, late
+        if self.is_set and abs(late) > _SLIP and abs(late - suspected) > _WORTH_A_STEP:
+            return True
         if self._set_at is None or abs(late) > _WORTH_A_STEP:
             self._step(-late)
             late = 0.0
@@ -114,7 +115,7 @@ class Slot:
 
     def forget(self) -> None:
         """It has lost its place. The next packet gets a new one."""
-        self._capture, self._end, self._sound = None, -math.inf, self._sound[:0]
+        self._capture, self.end, self._sound = None, -math.inf, self._sound[:0]
 
     def _add(self, packet: Packet) -> None:
         capture = packet.capture
@@ -132,7 +133,7 @@ class Slot:
         self._resampler.set_io_ratio(capture.rate * stretch, RATE)
         resampled = self._resampler.resample_chunk(samples)
         self._sound = np.concatenate([self._sound, resampled])
-        self._end += len(resampled)
+        self.end += len(resampled)
         self._next += len(samples)
         self._in_resampler += seconds / stretch - len(resampled) / RATE
 
@@ -146,16 +147,16 @@ class Slot:
         self._assumed = guess if sender.delay is None else sender.delay
         self._unsure = 2 * _SLIP if known else guess
         began = capture.quickest.origin + packet.start / capture.rate - self._assumed
-        self._end = round((began - self._clock.origin) * RATE)
+        self.end = round((began - self._clock.origin) * RATE)
 
     def _delay(self, capture: Capture) -> float:
         """Seconds from where its newest sample lies to when that could first have arrived."""
         arrival = capture.quickest.origin + self._next / capture.rate - self._clock.origin
-        return arrival - self._end / RATE - self._in_resampler
+        return arrival - self.end / RATE - self._in_resampler
 
     def _step(self, seconds: float, at_least: float = 0.0) -> None:
         if abs(seconds) > at_least:
-            self._end += round(seconds * RATE)
+            self.end += round(seconds * RATE)
 
 
 def _resampler(rate: int) -> soxr.ResampleStream:

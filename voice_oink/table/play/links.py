@@ -7,7 +7,7 @@ from dataclasses import replace
 from voice_oink.sound.live.sender import LONGEST_WAIT
 from voice_oink.sound.live.trouble import Reception
 from voice_oink.sound.speech.chimes import Chime
-from voice_oink.table.news import Notice, View
+from voice_oink.table.news import Notice, Phase, View
 from voice_oink.table.play.host import Host
 from voice_oink.table.play.live_game import LiveGame
 from voice_oink.wording import listed
@@ -68,13 +68,14 @@ class Links:
         """With no voice to set the clocks by, chime: on every card, whatever it is."""
         announcer, columns = self._host.announcer, self._host.equipment.columns
         heard = [name for name in self._names.values() if name in columns]
-        if not heard or (announcer.speech and not announcer.problem):
+        if not heard or (announcer.speech and announcer.volumes.speech and not announcer.problem):
             return
-        now, reveals = self._host.equipment.source.now(), view().reveals
+        now, shown = self._host.equipment.source.now(), view()
+        reveals, resting = shown.reveals, shown.phase not in (Phase.PRACTICE, Phase.PLAYING)
         unset = any(self._receptions.get(name, Reception()).uncertainty for name in heard)
-        if not unset:
-            self._chimes = 0
-        if reveals != self._reveals and reveals:
+        if not unset or resting:
+            unset, self._chimes = False, 0
+        if reveals > self._reveals:
             self._chime(now)
         elif unset and self._chimes < MOST_CHIMES and now - self._chimed > CHIME_EVERY:
             self._chimes += 1

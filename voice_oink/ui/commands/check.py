@@ -55,8 +55,8 @@ def _players(args: argparse.Namespace) -> Sequence[Entrant]:
     if players := seat_flags.named_players(args, ()):
         check_players([player.seated(player.channel) for player in players])
         return players
-    remembered = load_settings(notice)
-    heard = [player for player in remembered.players if player.listened_to] if remembered else []
+    seated = remembered.players if (remembered := load_settings(notice)) else ()
+    heard = [player for player in seated if player.listened_to and not player.phone]
     return with_twins_claimed(heard, notice) or [Entrant("You")]
 
 

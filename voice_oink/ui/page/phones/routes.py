@@ -43,6 +43,13 @@ _NO_KEY = "To join, scan the code on the laptop. It is a new one each evening."
 _NO_SEAT = "This phone has no seat now."
 
 
+def page_files() -> dict[str, Path]:
+    """By name. A request only ever picks from these, so no path can lead anywhere else."""
+    borrowed = (path for pattern in _BORROWED for path in STATIC.glob(pattern))
+    paths = (*Path(__file__).with_name("static").iterdir(), *borrowed)
+    return {path.name: path for path in paths if path.suffix in TYPES}
+
+
 class PhoneRoutes:
     def __init__(self, guests: Guests, answered: Callable[[tuple[str, int]], None]) -> None:
         self.key = secrets.token_urlsafe(12)
@@ -51,10 +58,7 @@ class PhoneRoutes:
         self.closing = False
         self._guests, self._answered = guests, answered
         self._allowances = lru_cache(_ADDRESSES_KEPT)(_allowances)
-        # A request only ever picks from this list, so no path can lead outside it.
-        self._files = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
-        borrowed = (path for pattern in _BORROWED for path in STATIC.glob(pattern))
-        self._files |= {path.name: path for path in borrowed}
+        self._files = page_files()
 
     def application(self) -> web.Application:
         app = web.Application(client_max_size=LARGEST_POST + 1)

@@ -2,12 +2,14 @@
 
 // Wishes, because a browser that can't grant an `exact` one gives no microphone at all.
 const RAW = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
+const RETRY_MS = 2000;
 
 export class Microphone {
   #context = null;
   #track = null;
   #opening = null;
   #nodes = [];
+  #nextTry = 0;
 
   /** `hear` is given each piece of sound. */
   constructor(hear) {
@@ -34,12 +36,20 @@ export class Microphone {
 
   /** Call it from a tap the first time: an iPhone starts no audio otherwise. */
   open() {
-    this.wake();
+    this.#wake();
     if (this.isOpen) return Promise.resolve();
     return (this.#opening ??= this.#open().finally(() => (this.#opening = null)));
   }
 
-  wake() {
+  /** Take it back when a call has ended. Only somebody who has said no is not asked again. */
+  keepOpen() {
+    if (this.isOpen) this.#nextTry = 0;
+    if (performance.now() < this.#nextTry) return;
+    this.#nextTry = performance.now() + RETRY_MS;
+    this.open().catch(({ name }) => name === "NotAllowedError" && (this.#nextTry = Infinity));
+  }
+
+  #wake() {
     if (this.#context?.state !== "running") this.#context?.resume().catch(() => {});
   }
 
@@ -65,7 +75,7 @@ export class Microphone {
       this.#nodes = [context.createMediaStreamSource(stream), capture];
       // It plays only silence, but some browsers run nothing that doesn't lead to the speaker.
       this.#nodes[0].connect(capture).connect(context.destination);
-      this.wake();
+      this.#wake();
     } catch (error) {
       this.close();
       throw error;

@@ -21,6 +21,7 @@ const microphone = new Microphone(hear);
 const form = { name: recall("localStorage").name ?? "", chosen: null, seats: [], problem: "" };
 let seat = null;
 let over = false;
+let awake = null;
 
 const act = {
   type: (name) => change(form, { name }),
@@ -100,7 +101,7 @@ async function join(returning) {
 
 async function sitDown({ token, ...screen }) {
   const mine = (seat = { uplink: new Uplink(token), screen, reachable: true });
-  let [answered, kept, tried] = [performance.now(), null, false];
+  let [answered, kept] = [performance.now(), null];
   stayAwake();
   draw();
   while (seat === mine) {
@@ -111,8 +112,7 @@ async function sitDown({ token, ...screen }) {
     }
     const wanted = listens && performance.now() - answered < GIVE_UP_MS;
     if (!wanted) microphone.close();
-    else if (!tried && !document.hidden) act.listen();
-    tried = wanted && !microphone.isOpen && !document.hidden;
+    else if (!document.hidden) microphone.keepOpen();
     const listening = wanted && microphone.isListening && !document.hidden;
     if (listening !== mine.listening) mine.uplink.restart();
     change(mine, { listening, needsTap: wanted && !listening, filtered: microphone.isFiltered });
@@ -145,8 +145,6 @@ function hear(piece) {
   const level = Math.max(0, 1 + (20 * Math.log10(peak / 32768)) / LEVEL_RANGE_DB);
   main.querySelector(".level i")?.style.setProperty("scale", `${level.toFixed(2)} 1`);
 }
-
-let awake = null;
 
 function stayAwake() {
   // A phone that is saving its battery refuses, and then only goes away and comes back more often.

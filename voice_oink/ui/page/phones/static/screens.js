@@ -77,7 +77,7 @@ export function playScreen({ screen, listening, reachable, needsTap, filtered },
     h(
       "footer",
       { "data-listening": listening },
-      h("p", {}, listening ? "Listening: the laptop hears this phone" : "The microphone is off"),
+      h("p", {}, listening ? "Listening: the microphone is on" : "The microphone is off"),
       listening && h("span.level", { "aria-hidden": "true" }, h("i")),
       button("Leave", act.leave),
     ),

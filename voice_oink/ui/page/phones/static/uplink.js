@@ -9,8 +9,10 @@ const AWAY_BEAT_MS = 500;
 // Sound that is older is too late for the table, which takes a second at most in one post.
 const LONGEST_BACKLOG = 0.9;
 const MOST_PRESSES = 8;
-// A count of samples that stays this many seconds behind the timer, for a second, has stood still.
-const LOST_COUNT = 0.15;
+// Seconds. A count of samples that stays so far behind the timer, for so long, has stood still.
+// A page that was only busy catches up at once.
+const LOST_COUNT = 0.06;
+const STAYS_BEHIND = 0.3;
 const MOST_DRIFT = 500e-6;
 // Seconds of sound that may be left out before it is timed afresh.
 const LONGEST_SKIP = 3;
@@ -52,7 +54,7 @@ export class Uplink {
   #end = 0;
   #presses = [];
   #origin = Infinity;
-  #inStepAt = 0;
+  #behindSince = Infinity;
   #wake = () => {};
 
   constructor(token) {
@@ -63,16 +65,18 @@ export class Uplink {
   restart() {
     this.#run += 1;
     [this.#pieces, this.#presses, this.#start, this.#end] = [[], [], 0, 0];
-    [this.#origin, this.#inStepAt] = [Infinity, seconds()];
+    this.#origin = this.#behindSince = Infinity;
   }
 
   hear(piece, rate) {
     const now = seconds();
     const origin = now - (this.#end + piece.length) / rate;
     this.#origin = Math.min(this.#origin + (MOST_DRIFT * piece.length) / rate, origin);
-    if (origin - this.#origin < LOST_COUNT) this.#inStepAt = now;
+    const inStep = origin - this.#origin < LOST_COUNT;
+    this.#behindSince = inStep ? Infinity : Math.min(this.#behindSince, now);
     const skipped = (this.#end - this.#start) / rate;
-    if (rate !== this.#rate || now - this.#inStepAt > 1 || skipped > LONGEST_SKIP) this.restart();
+    const stoodStill = now - this.#behindSince > STAYS_BEHIND;
+    if (rate !== this.#rate || stoodStill || skipped > LONGEST_SKIP) this.restart();
     this.#rate = rate;
     this.#pieces.push(piece);
     this.#end += piece.length;

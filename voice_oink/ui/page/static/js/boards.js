@@ -4,6 +4,7 @@ import { card, icon, mascot, picture } from "./art.js";
 import { send } from "./connection.js";
 import { button, commandButton, tick } from "./controls.js";
 import { h } from "./dom.js";
+import { phoneButton } from "./phones.js";
 import { count, listed, seconds } from "./words.js";
 
 const MAIN = { class: "main huge" };
@@ -85,6 +86,7 @@ export function pauseBoard(table) {
       "div.buttons",
       {},
       WHILE_PAUSED.map((command) => commandButton(view, command)),
+      phoneButton(),
     ),
     h(
       "p.hint",

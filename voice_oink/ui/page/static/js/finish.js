@@ -25,7 +25,7 @@ function title({ view, correctable }) {
   return correctable || !view.missed.length ? "Last verdict" : "Not understood";
 }
 
-function places({ finish, decided_on, correction }) {
+function places({ finish, decided_on, correction, verdict }) {
   const first = finish.places.findIndex((place) => place.right);
   return [
     h(
@@ -43,6 +43,7 @@ function places({ finish, decided_on, correction }) {
       {},
       finish.places.map((place, index) => row(place, index === first)),
     ),
+    verdict?.unheard && h("p.correction.name", {}, `Not heard: ${listed(verdict.unheard)}`),
     correction && h("p.correction.name", {}, corrected(correction)),
   ];
 }

@@ -8,6 +8,7 @@ import { build, h, patch } from "./dom.js";
 import { listenToKeys } from "./keys.js";
 import { changes, dropNotices, moments, showFor, showNotice } from "./moments.js";
 import { flyStack, throwConfetti } from "./motion.js";
+import { phoneDialog } from "./phones.js";
 import { setupDialog, setupScreen } from "./setup.js";
 import { tableScreen } from "./table.js";
 import { verdictsDialog } from "./verdicts.js";
@@ -21,7 +22,7 @@ let opener = null;
 const SCREENS = {
   waiting: () => signScreen("chick", "Getting ready…"),
   setup: (setup) => [setupScreen(setup), setupDialog(setup)],
-  table: (table) => [tableScreen(table), verdictsDialog(table)],
+  table: (table) => [tableScreen(table), verdictsDialog(table), phoneDialog()],
   lost: () => signScreen("monkey", "Where did the game go?", LOST),
   closed: () =>
     signScreen("pig", "Thanks for playing!", "The microphones are off. You can close this page."),

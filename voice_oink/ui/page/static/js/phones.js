@@ -59,6 +59,7 @@ export function phoneButton() {
 }
 
 export function phoneDialog() {
+  if (moments.get("dialog")?.name !== "phones") return null;
   const { url, nobody, joined, names } = phones();
   return dialog(
     "phones",

@@ -1,0 +1,187 @@
+"""The phone's page in Chromium with a table that is only pretended, and the table's invitation."""
+
+import json
+import threading
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from sound_server import wait_until
+from ui.page.sample_screens import SIX, TWO
+from ui.page.test_screens import MISFITS, RULES, VIOLATIONS
+
+from voice_oink.game import events
+from voice_oink.game.cards import parse_card
+from voice_oink.settings import Entrant, Settings
+from voice_oink.table.news import Phase, SeatView, View
+from voice_oink.table.setup.lineup import CALL_KEYS
+from voice_oink.table.setup.view import SeatSetup, SetupView
+from voice_oink.ui.page.messages import setup_screen
+from voice_oink.ui.page.phones.door import NOBODY, invitation
+from voice_oink.ui.page.phones.guests import Guest
+from voice_oink.ui.page.phones.routes import page_files
+from voice_oink.ui.page.phones.screen import phone_screen
+from voice_oink.ui.page.server import TYPES
+
+NAME = "<b>Zoë</b> " + SIX[0][:80]
+PLAYING = View(Phase.PLAYING, (SeatView(NAME, score=12),), cards=(parse_card("donkey 6"),))
+BUTTONS = Entrant(NAME, channel=None, call_keys=CALL_KEYS, phone="a")
+TOO_WIDE = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
+
+# A tone stands in for the microphone. `tracks` has each that was given out.
+MICROPHONE = """
+  window.tracks = [];
+  navigator.wakeLock.request = async () => {
+    window.awake = true;
+    return { release: () => (window.awake = false) };
+  };
+  navigator.mediaDevices.getUserMedia = async () => {
+    if (window.refused) throw new DOMException("No.", "NotAllowedError");
+    const context = new AudioContext();
+    const [tone, out] = [context.createOscillator(), context.createMediaStreamDestination()];
+    tone.connect(out);
+    tone.start();
+    tracks.push(...out.stream.getTracks());
+    return out.stream;
+  };
+"""
+HIDE = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+class PretendTable(BaseHTTPRequestHandler):
+    def do_GET(self):
+        phone, url = self.server.phone, urlsplit(self.path)
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        phone.asked.append(name := url.path.rpartition("/")[2])
+        if path := page_files().get(name or "index.html"):
+            self.answer(200, path.read_bytes(), TYPES[path.suffix])
+        elif name == "seats":
+            self.answer(200, json.dumps([{"name": NAME, "style": "calls", "listens": False}]))
+        elif phone.status:
+            phone.posts.append(parse_qs(url.query, keep_blank_values=True))
+            screen = phone_screen(Guest("", phone.player, None, None), 0, phone.view)
+            self.answer(phone.status, json.dumps(screen | {"token": "t"}))
+
+    do_POST = do_GET
+
+    def answer(self, status, body, kind="application/json"):
+        self.send_response(status)
+        self.send_header("Content-Type", kind)
+        self.end_headers()
+        self.wfile.write(body if isinstance(body, bytes) else body.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def table(window):
+    with ThreadingHTTPServer(("127.0.0.1", 0), PretendTable) as server:
+        server.phone = Phone(window.new_page())
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        server.phone.page.goto(f"http://127.0.0.1:{server.server_port}/key/")
+        server.phone.page.evaluate(Axe().axe_script)
+        yield server.phone
+        server.phone.page.close()
+        server.shutdown()
+
+
+class Phone:
+    """A page, what it has asked for, and what it is answered. With no `status`, it is not."""
+
+    def __init__(self, page):
+        self.player, self.view, self.status = BUTTONS, PLAYING, 200
+        self.page, self.posts, self.asked = page, [], []
+        page.set_viewport_size({"width": 320, "height": 568})
+        page.add_init_script(MICROPHONE)
+
+    def until(self, happened):
+        wait_until(happened, "the page to post it")
+
+    def check(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+        assert self.page.evaluate(VIOLATIONS, RULES) == []
+        assert not self.page.evaluate(TOO_WIDE)
+
+
+def test_each_screen_suits_320_pixels_and_a_button_is_sent_once(table):
+    page = table.page
+    table.check("Played before?")
+    page.get_by_role("button", name="I'm <b>Zoë").click()
+    table.check("Watch the cards!")
+    assert page.evaluate("tracks.length") == 0
+    page.get_by_role("button", name="moo").click()
+    page.get_by_role("button", name="oink").press("Enter")
+    table.until(lambda: sum(len(post.get("press", ())) for post in table.posts) == 2)
+    table.view = PLAYING.after(events.Mistake(NAME, "moo"))
+    table.check("Oops!")
+    table.player = replace(BUTTONS, call_keys={}, switch_key="1")
+    table.view = PLAYING.after(events.Won(NAME, "oink", cards=3))
+    table.check("You take 3 cards!")
+    presses = [press.split("@")[0] for post in table.posts for press in post.get("press", ())]
+    assert presses == ["moo", "oink"]
+    page.get_by_role("button", name="Leave").click()
+    expect(page.get_by_label("Name")).to_have_value(NAME)
+    table.until(lambda: "leave" in table.asked)
+
+
+def test_it_listens_only_while_it_says_so_and_comes_back_by_itself(table):
+    page, table.player = table.page, Entrant(NAME, phone="a")
+    page.evaluate("window.refused = true")
+    page.get_by_label("Name").fill("Ann")
+    page.get_by_role("button", name="Join").click()
+    table.check("The microphone wasn't allowed")
+    assert "join" not in table.asked
+    page.evaluate("window.refused = false")
+    page.get_by_role("button", name="Join").click()
+    table.check("Listening")
+
+    def is_heard():
+        return "away" not in table.posts[-1] and int(table.posts[-1]["start"][0]) > 0
+
+    table.until(is_heard)
+    assert page.evaluate("awake")
+    page.evaluate("tracks[0].stop()")  # As a call may.
+    page.wait_for_function("tracks.length === 2")
+    page.evaluate(HIDE, True)
+    table.until(lambda: "away" in table.posts[-1] and table.posts[-1]["start"] == ["0"])
+    page.evaluate(HIDE, False)
+    table.until(is_heard)
+    table.status = None
+    table.check("Looking for the table")
+    table.status = 200
+    expect(page.get_by_role("status")).to_have_text("Watch the cards!")
+    table.status = 410
+    table.check("Thanks for playing!")
+    assert page.evaluate("tracks.map((track) => track.readyState)") == ["ended"] * 2
+    assert not page.evaluate("awake")
+
+
+def test_a_phone_is_never_sent_a_card():
+    screen = phone_screen(Guest("", Entrant(NAME, phone="a"), None, None), 0, PLAYING)
+    assert screen["score"] == 12
+    assert "donkey" not in json.dumps(screen)
+
+
+@pytest.mark.parametrize("names", [(), TWO, SIX], ids=["nobody", "two", "six"])
+def test_the_invitation_fits_and_axe_finds_nothing(page, stage, names):
+    players = tuple(Entrant(name, phone=name) for name in names)
+    seats = tuple(SeatSetup(state="waiting") for _ in names)
+    view = SetupView(Settings(players), seats, room=len(names) < 6)
+    there = {"joined": dict.fromkeys(names[1:], False), "names": {name: name for name in names}}
+    phones = invitation("https://192.168.100.200:40123/0123456789abcdef/") | there
+    stage.show(setup_screen(view, record=False), phones | {"nobody": None if names else NOBODY})
+    page.emulate_media(reduced_motion="reduce")
+    page.evaluate(Axe().axe_script)
+    expect(page.get_by_role("img", name="QR code")).to_be_visible()
+    for words in ("iPhone: “Show Details”", "Android: “Advanced”", *["firewall"] * (not names)):
+        expect(page.get_by_text(words)).to_be_in_viewport(ratio=0.99)
+    for _ in ("set-up", "its dialog"):
+        assert page.evaluate(MISFITS) + page.evaluate(VIOLATIONS, RULES) == []
+        page.get_by_role("button", name="Bigger code").dispatch_event("click")

@@ -1,0 +1,55 @@
+"""Two phones' microphones on the sound server. Both hear the speaker, and Bo's 150 ms late."""
+
+import os
+import subprocess
+
+import numpy as np
+from sound_server import wait_until
+from synthetic import words
+
+from voice_oink.block import RATE
+
+LATE = 0.15
+MONO = "channels=1 channel_map=mono"
+MODULES = [
+    "module-remap-sink sink_name=laptop master=mics channels=2 remix=no "
+    "master_channel_map=front-left,front-right channel_map=front-left,front-right",
+    f"module-remap-source source_name=Ann master=mics.monitor {MONO} remix=no "
+    "master_channel_map=front-left",
+    f"module-remap-source source_name=prompt master=mics.monitor {MONO} remix=no "
+    "master_channel_map=front-right",
+    f"module-null-sink sink_name=late norewinds=1 rate=48000 {MONO}",
+    f"module-loopback source=prompt sink=late latency_msec={LATE * 1000:.0f} adjust_time=0",
+    f"module-remap-source source_name=Bo master=late.monitor {MONO}",
+]
+
+
+def plug_in_phones(sound_server):
+    for module in MODULES:
+        assert sound_server.pactl("load-module", *module.split()), module
+    assert sound_server.pactl("set-default-sink", "laptop")
+    assert sound_server.pactl("set-sink-volume", "laptop", "60%")
+    assert sound_server.pactl("set-default-source", "Ann")
+
+
+def recorders():
+    """The numbers of the streams that are open on any microphone."""
+    listed = subprocess.check_output(["pactl", "list", "short", "source-outputs"], env=os.environ)
+    return {line.split()[0] for line in listed.decode().splitlines()}
+
+
+def give_microphone(sound_server, name, others):
+    """A browser always opens the default one. `others` were open before it joined."""
+    wait_until(lambda: recorders() - others, f"{name}'s browser to open a microphone")
+    (stream,) = recorders() - others
+    assert sound_server.pactl("move-source-output", stream, name)
+
+
+def race(sound_server, call, *, ann, bo):
+    """Each begins so many seconds from now, and is faintly heard on the other's phone too."""
+    scene = np.zeros((2 * RATE, 2), np.float32)
+    for own, (voice, after) in enumerate([("slt", ann), ("rms", bo)]):
+        sound, start = words(call, voice), round(after * RATE)
+        scene[start : start + len(sound), own] += sound
+        scene[start + 48 :][: len(sound), 1 - own] += sound / 10
+    sound_server.play(scene[: np.flatnonzero(scene.any(axis=1))[-1]])
