@@ -40,6 +40,7 @@ class Command(StrEnum):
     SAVE = "save"
     SKIP = "skip"
     QUIT = "quit"
+    REPLAY = "replay"
     REDO = "redo"
     VERDICTS = "verdicts"
     HELP = "help"

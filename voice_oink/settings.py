@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
 from typing import Any, Self
 
 from voice_oink.errors import OinkError
-from voice_oink.game.cards import CALLS, full_deck
+from voice_oink.game.cards import CALLS, Animal, full_deck
 from voice_oink.game.events import SLAP, SWITCH
 from voice_oink.game.rules import (
     MOST_PLAYERS,
+    Deal,
     Penalty,
     Player,
     Rules,
@@ -33,6 +35,7 @@ COMMAND_KEYS: Mapping[Command, str] = {
     Command.FASTER: "+",
     Command.REDO: "#",
     Command.VERDICTS: "=",
+    Command.REPLAY: "!",
     Command.MENU: "*",
     Command.HELP: "?",
     Command.QUIT: "q",
@@ -45,6 +48,21 @@ CALL_LENGTHS = (0.3, 10.0)
 
 SCAN_SECONDS = (0.5, 30.0)
 """A guess: from just time enough to react, to longer than anybody is expected to need."""
+
+QUIETEST_SPEECH = 10
+"""Percent. The game waits for what it says, so silence is chosen by turning the speech off."""
+
+PARTY = {"party": True, "match": True, "deal": Deal.LIVELY, "auto_pace": True}
+PRINTED = {"party": False, "match": False, "deal": Deal.PRINTED, "auto_pace": False}
+"""The values that make the one game or the other."""
+
+
+class UhUh(StrEnum):
+    """What ends a player's dance as the monkey. Their one sound or their key always does."""
+
+    SAID = "said"
+    ANY_SOUND = "any sound"
+    EXCUSED = "excused"
 
 
 @dataclass(frozen=True)
@@ -69,6 +87,11 @@ class Entrant:
     penalty: Penalty | None = None
     """None is the table's."""
     handicap: float = 0.0
+    face: Animal | None = None
+    """None is their seat's."""
+    uh_uh: UhUh = UhUh.SAID
+    own_name: bool = False
+    """They agree to say their name for the host to use, and to have it kept."""
     phone: str | None = None
     """Their seat's id, if a phone is their microphone and their keys. `device` is then unused."""
     formerly: tuple[str, ...] = ()
@@ -116,6 +139,18 @@ class Settings:
     """The practice round comes first. It is turned off once it has been played."""
     scan_seconds: float = 2.0
     """How long the spoken menu waits on each command."""
+    party: bool = False
+    """A host with character, a monkey who listens, bots' tempers, replays, music and records."""
+    match: bool = False
+    auto_pace: bool = False
+    """The pace follows the table, from the one in the rules."""
+    voice: str | None = None
+    """The host's. None is the system's best."""
+    speech_volume: int = 100
+    effects_volume: int = 100
+    music_volume: int = 100
+    off_tonight: tuple[str, ...] = ()
+    """The parts of `PARTY` that a flag such as --seed has turned off, and that will be back."""
     chimes: bool = True
     command_keys: Mapping[str, str] = field(default_factory=dict)
     """From each command to its key, where that is not the one in `COMMAND_KEYS`."""
@@ -141,12 +176,19 @@ class Settings:
         seated = {name_key(player.name) for player in players}
         resting = [player for player in self.resting if name_key(player.name) not in seated]
         unseated = (player for player in players[MOST_PLAYERS:] if not player.bot)
-        return replace(self, players=tuple(players[:MOST_PLAYERS]), resting=(*unseated, *resting))
+        back = {name: value for name, value in PARTY.items() if name in self.off_tonight}
+        usual = self.with_values(**back, off_tonight=())
+        return replace(usual, players=tuple(players[:MOST_PLAYERS]), resting=(*unseated, *resting))
 
     def with_values(self, **values: Any) -> Self:
         """Changed by the flat names of the file and the flags, where a rule is like any other."""
         rules = {rule.name: values.pop(rule.name) for rule in fields(Rules) if rule.name in values}
         return replace(self, rules=replace(self.rules, **rules), **values)
+
+
+def new_family() -> Settings:
+    """What an empty home begins with. A stored file that says nothing of the party has none."""
+    return Settings().with_values(**PARTY)
 
 
 def check(settings: Settings) -> None:
@@ -166,6 +208,13 @@ def check(settings: Settings) -> None:
 def check_values(settings: Settings) -> None:
     """The part that judges each value by itself, whatever the others are."""
     _check_range("the menu's time on each command", settings.scan_seconds, SCAN_SECONDS)
+    for sound, volume, least in (
+        ("speech", settings.speech_volume, QUIETEST_SPEECH),
+        ("effects", settings.effects_volume, 0),
+        ("music", settings.music_volume, 0),
+    ):
+        if not least <= volume <= 100:
+            raise OinkError(f"the {sound} volume must be {least} to 100 percent")
     for player in settings.players:
         replace(player, slap_key=None).seated(_channel(player))
         if player.call_length is not None:

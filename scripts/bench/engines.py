@@ -15,7 +15,10 @@ import soundfile
 import soxr
 
 from voice_oink.block import RATE, Samples
-from voice_oink.table.audio.host_voice import engine_for
+from voice_oink.hearing.recognise.lexicon import DICTIONARY
+from voice_oink.sound.speech.engine import Engine, NaturalEngine, SystemEngine
+from voice_oink.store.natural_voice import network_path
+from voice_oink.table.audio.host_voice import NATURAL
 
 CACHE = Path(__file__).parents[2] / ".cache" / "synthetic"
 _KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
@@ -128,7 +131,10 @@ def _kokoro(name: str, line: Line) -> tuple[Samples, int]:
     return session.run(None, {**inputs, "speed": np.array([line.speed], np.float32)})[0][0], 24_000
 
 
-_host_engine = cache(engine_for)  # Its process ends with this one.
+@cache
+def _host_engine(name: str) -> Engine:
+    """With no stand-in, which would be measured under this name. It ends with this process."""
+    return NaturalEngine(network_path(), DICTIONARY) if name == NATURAL else SystemEngine()
 
 
 def _host(name: str, line: Line) -> tuple[Samples, int]:

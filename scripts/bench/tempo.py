@@ -21,6 +21,9 @@ FINE_TICK = 0.1
 CHEATS_AFTER = (0.3, GUESS / 1000 + 0.01)
 """Seconds: as soon as is safe, and just too late to be punished as a guess."""
 
+SHORT_GAMES = 10
+"""For each long one: they are quick, and their target is close."""
+
 HANDICAP = Rules(auto_handicap=True)
 ADULTS, WITH_A_CHILD = [ADULT, ADULT], [ADULT, FOUR_YEAR_OLD]
 
@@ -87,8 +90,8 @@ def main(games: int) -> None:
             ("calls a minute", "longest silence"), before, after, strict=True
         ):
             print(f"| {what}, {name} | {old:.1f} | {new:.1f} ({new / old:.2f} times) |", flush=True)
-    row("12 cards, three calls or more", partial(busy_short_games, Rules(), games))
-    row("the same without sums", partial(busy_short_games, Rules(sums=False), games))
+    row("12 cards, three calls or more", partial(busy_short_games, Rules(), SHORT_GAMES * games))
+    row("the same without sums", partial(busy_short_games, Rules(sums=False), SHORT_GAMES * games))
     for adults in (1, 2):
         seats = [*[ADULT] * adults, FOUR_YEAR_OLD]
         name = f"the four-year-old's share of cards, of {adults + 1} players"
@@ -104,4 +107,4 @@ def main(games: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 400)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100)

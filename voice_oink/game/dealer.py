@@ -38,7 +38,15 @@ class Dealer:
         self._next = 0
         self._lively = lively
 
-    def go_on(self, piles: Mapping[str, Sequence[Card]], turn: str) -> None:
+    @property
+    def unplayed(self) -> tuple[Card, ...]:
+        return tuple(self._lively.unplayed) if self._lively else ()
+
+    def go_on(
+        self, piles: Mapping[str, Sequence[Card]], turn: str, unplayed: Sequence[Card]
+    ) -> None:
+        if self._lively:
+            self._lively.keep_to(unplayed, at_least=sum(map(len, piles.values())))
         self.piles = {name: deque(piles[name]) for name in self._names}
         self._next = self._names.index(turn)
 

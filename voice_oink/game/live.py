@@ -83,11 +83,11 @@ class Game:
         self.habits = {player.name: bots.HABITS[player.bot] for player in players if player.bot}
         """How each bot plays, from the next card on."""
         people = [player.name for player in players if not player.bot]
-        self._pacing = Pacing(people, rules.pace) if auto_pace and rules.clock else None
+        self.pacing = Pacing(people, rules.pace) if auto_pace and rules.clock else None
         self._interrupted = False
         """Whether the open card was paused, so that its times say nothing of the players."""
         if left:
-            self.dealer.go_on(left.piles, left.turn)
+            self.dealer.go_on(left.piles, left.turn, left.unplayed)
         self.blundered: Contest | None = None
         """The last card that was settled with a mistake on it."""
         self._contests: list[Contest] = []
@@ -198,11 +198,11 @@ class Game:
     def unfinished(self) -> Unfinished | None:
         """What it would take to go on from here another time. None if no card is left to play."""
         piles = {name: tuple(pile) for name, pile in self.dealer.piles.items()}
-        contest = self._referee.contest
+        contest, unplayed = self._referee.contest, self.dealer.unplayed
         if contest and not contest.settled and (player := contest.window.reveal.player):
-            game = Unfinished(self.board.standing, piles, player)
+            game = Unfinished(self.board.standing, piles, player, unplayed)
             return game.put_back(contest.window.reveal, player)
-        return Unfinished(self.board.standing, piles, self.turn) if self.turn else None
+        return Unfinished(self.board.standing, piles, self.turn, unplayed) if self.turn else None
 
     def stop(self) -> list[Event]:
         return self._cue(Over(at=self._seconds, unfinished=bool(self.unfinished())))
@@ -266,8 +266,8 @@ class Game:
         return self._follow(self._referee.cue([cue]))
 
     def _ask_for(self, pace: float) -> list[Event]:
-        if self._pacing:
-            self._pacing.least = pace if self._pacing.least or pace > self.board.pace else 0.0
+        if self.pacing:
+            self.pacing.least = pace if self.pacing.least or pace > self.board.pace else 0.0
         return self._cue(Paced(self._seconds, pace))
 
     def _postpone(self, lost: int) -> None:
@@ -349,20 +349,20 @@ class Game:
     def _follow_the_table(self) -> list[Paced]:
         """Only a new stack gets a new pace, so that it never tells of the card before it."""
         contest, interrupted, self._interrupted = self._referee.contest, self._interrupted, False
-        if not self._pacing or not contest:
+        if not self.pacing or not contest:
             return []
         if contest.due and not interrupted:
-            self._pacing.note(contest.photo_finish())
+            self.pacing.note(contest.photo_finish())
         if self.board.standing.top:
             return []
-        pace = self._pacing.next_stack(self.board.pace, max(self.board.handicaps.values()))
+        pace = self.pacing.next_stack(self.board.pace, max(self.board.handicaps.values()))
         return [] if pace == self.board.pace else [Paced(self._seconds, pace, automatic=True)]
 
     def _plan(self, contest: Contest) -> list[tuple[int, str, str]]:
         """Each bot's luck is its own and the card's, so no other player's play can change it."""
         plans = []
         for name, habits in self.habits.items():
-            if self._pacing:
+            if self.pacing:
                 habits = replace(habits, usual=min(habits.usual, BOTS_SHARE * self.board.pace))
             chance = Random(f"{self._seed} {self.board.cards} {name}")
             plan = bots.react(habits, contest.due, self._rules.calls, chance)

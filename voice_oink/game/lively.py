@@ -3,6 +3,7 @@
 No order can be fixed beforehand, because what a card asks for depends on where the stacks end.
 """
 
+from collections.abc import Sequence
 from random import Random
 
 from voice_oink.game.cards import OINK, SEVEN, Animal, Card, full_deck
@@ -25,18 +26,24 @@ class LivelyDeal:
 
     def __init__(self, rules: Rules, seed: int) -> None:
         self._rules = rules
-        self._unplayed = full_deck(donkey=rules.donkey)
+        self.unplayed = full_deck(donkey=rules.donkey)
         self._chance = Random(f"lively {seed}")
         self._quiet = 0
 
+    def keep_to(self, unplayed: Sequence[Card], at_least: int) -> None:
+        """Go on with a game that was left, unless it was dealt by other rules and left too few."""
+        kept = [card for card in unplayed if card in self.unplayed]
+        if len(kept) >= at_least:
+            self.unplayed = kept
+
     def draw(self, under: Card | None) -> Card:
-        calls = {card: self._call(card, under) for card in dict.fromkeys(self._unplayed)}
-        quiet = [card for card in self._unplayed if not calls[card]]
-        oinks = [card for card in self._unplayed if calls[card] == OINK]
-        others = [card for card in self._unplayed if calls[card] not in (None, OINK)]
+        calls = {card: self._call(card, under) for card in dict.fromkeys(self.unplayed)}
+        quiet = [card for card in self.unplayed if not calls[card]]
+        oinks = [card for card in self.unplayed if calls[card] == OINK]
+        others = [card for card in self.unplayed if calls[card] not in (None, OINK)]
         odds = CALL_CHANCES[min(max(self._quiet, 1), len(CALL_CHANCES)) - 1] if under else PIG_FIRST
         if self._chance.random() >= odds:
-            fitting = quiet or self._unplayed
+            fitting = quiet or self.unplayed
         elif self._chance.random() < OINK_SHARE:
             # Without sums only a pig will do, and the six must last.
             spare_pig = self._rules.sums or self._chance.random() < OINK_SHARE or not others
@@ -44,7 +51,7 @@ class LivelyDeal:
         else:
             fitting = others or oinks or quiet
         (card,) = self._chance.choices(fitting, [self._weight(one, under) for one in fitting])
-        self._unplayed.remove(card)
+        self.unplayed.remove(card)
         self._quiet = 0 if calls[card] else self._quiet + 1
         return card
 

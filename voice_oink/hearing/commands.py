@@ -20,6 +20,7 @@ PHRASES: Mapping[Command, tuple[str, ...]] = {
     Command.SAVE: ("save that",),
     Command.SKIP: ("skip practice",),
     Command.QUIT: ("quit the game", "end the game"),
+    Command.REPLAY: ("who was first", "slow replay"),
     Command.REDO: ("change it back",),
     Command.VERDICTS: ("show the verdicts",),
     Command.HELP: ("help me", "help please"),

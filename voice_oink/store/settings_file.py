@@ -13,7 +13,7 @@ from voice_oink.errors import OinkError
 from voice_oink.game.cards import CALLS
 from voice_oink.game.rules import Rules, name_key
 from voice_oink.heard import OneSound
-from voice_oink.settings import Entrant, Settings, check_values
+from voice_oink.settings import Entrant, Settings, check_values, new_family
 from voice_oink.store.home import home, locked
 from voice_oink.store.json_file import load_json, refuse, save_json
 from voice_oink.store.schema import choose, key_for, read_as, text_of
@@ -61,7 +61,7 @@ def save_settings(settings: Settings) -> None:
 def change_settings(change: Callable[[Settings], Settings]) -> None:
     """Change what is remembered, without losing what another game has just saved."""
     with locked(settings_path()):
-        changed = _each(change(load_settings() or Settings()).lasting(), _one_sound_to_voice)
+        changed = _each(change(load_settings() or new_family()).lasting(), _one_sound_to_voice)
         save_json(settings_path(), FORMAT, settings_data(changed))
 
 

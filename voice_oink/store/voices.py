@@ -52,7 +52,7 @@ def load_voice(
     A damaged file is an error unless there is a `notice` to tell. Unless `read_only`, it is
     set aside.
     """
-    voice = load_json(_path(name, folder), FORMAT, _parse, notice, read_only=read_only)
+    voice = load_json(voice_path(name, folder), FORMAT, _parse, notice, read_only=read_only)
     return voice and replace(voice, name=name)
 
 
@@ -65,9 +65,9 @@ def load_voices(folder: Path | None = None, notice: Callable[[str], None] = _ref
 
 def save_voice(voice: Voice, folder: Path | None = None) -> None:
     check_name(voice.name)
-    takes = {label: [_encode(take) for take in some] for label, some in voice.takes.items()}
+    takes = {label: [encode_take(take) for take in some] for label, some in voice.takes.items()}
     fields = {"name": voice.name, "one_sound": voice.one_sound, "takes": takes}
-    save_json(_path(voice.name, folder), FORMAT, fields)
+    save_json(voice_path(voice.name, folder), FORMAT, fields)
 
 
 def change_voice(name: str, change: Callable[[Voice], Voice]) -> Voice:
@@ -81,7 +81,7 @@ def change_voice(name: str, change: Callable[[Voice], Voice]) -> Voice:
 
 def delete_voice(name: str) -> bool:
     """Remove a player's voice, with any damaged or half-written copies. False if there was none."""
-    path = _path(name, None)
+    path = voice_path(name, None)
     copies = list(path.parent.glob(f"{path.name}*"))
     try:
         for copy in copies:
@@ -109,7 +109,7 @@ def _folder(folder: Path | None) -> Path:
     return folder or home() / "voices"
 
 
-def _path(name: str, folder: Path | None) -> Path:
+def voice_path(name: str, folder: Path | None = None) -> Path:
     # The letters are for whoever looks in the folder. The digest tells names apart on any file
     # system, and keeps "con" and ".." ordinary.
     key = name_key(name)
@@ -118,11 +118,11 @@ def _path(name: str, folder: Path | None) -> Path:
     return _folder(folder) / f"{letters}-{digest}.json"
 
 
-def _encode(take: Samples) -> str:
+def encode_take(take: Samples) -> str:
     return base64.b64encode(take.astype(SAMPLE).tobytes()).decode()
 
 
-def _decode(text: str) -> Samples:
+def decode_take(text: str) -> Samples:
     take = np.frombuffer(base64.b64decode(text, validate=True), SAMPLE).astype(np.float32)
     if not take.any() or len(take) > LONGEST_TAKE * RATE or not np.isfinite(take).all():
         raise ValueError("one of its takes is not a sound")
@@ -134,5 +134,5 @@ def _parse(fields: dict[str, Any]) -> Voice:
     for label, some in stored.takes.items():
         if label not in LABELS or not 0 < len(some) <= TAKES_KEPT:
             raise ValueError(f"{label[:20]!r} is not a call with 1 to {TAKES_KEPT} takes")
-    decoded = {label: tuple(map(_decode, some)) for label, some in stored.takes.items()}
+    decoded = {label: tuple(map(decode_take, some)) for label, some in stored.takes.items()}
     return Voice(stored.name, decoded, stored.one_sound)

@@ -10,6 +10,7 @@ from voice_oink.game.contest import Missed
 from voice_oink.game.ledger import Ledger
 from voice_oink.game.review import Review
 from voice_oink.heard import Command, Reason
+from voice_oink.table.party_view import PartyView
 
 _Raced = events.Won | events.Tie | events.Unclaimed
 
@@ -128,6 +129,7 @@ class View:
     """What is wrong at the moment, each with its cure."""
     recording: str | None = None
     """The folder, while the game is being recorded."""
+    party: PartyView = field(default_factory=PartyView)
 
     def after(self, event: events.Event) -> "View":
         view = replace(self, ledger=self.ledger.after(event))

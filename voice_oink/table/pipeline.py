@@ -83,8 +83,8 @@ class Pipeline:
         return heard
 
     def sound_of(self, said: Utterance) -> Samples | None:
-        """A recent sound's audio, from `LEAD_IN` before its onset. It is given once."""
-        return self._sounds.pop(said.number, (0.0, None))[1]
+        """A recent sound's audio, from `LEAD_IN` before its onset."""
+        return self._sounds.get(said.number, (0.0, None))[1]
 
     def finish(self) -> list[Heard]:
         return self._kept(self.hearing.finish())

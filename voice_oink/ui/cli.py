@@ -22,6 +22,7 @@ COMMANDS = {
     "clip": "cut one round out of a recorded game",
     "enroll": "teach the game a player's voice or own sounds",
     "players": "list or delete remembered players",
+    "records": "show or clear the players' records",
     "devices": "list the microphones",
     "check": "see that each microphone is heard, and measure it",
     "model": "show or install the speech model",

@@ -57,7 +57,7 @@ def test_each_player_can_have_their_own_way():
     )
     assert (kit.channel, kit.call_keys["moo"], kit.call_keys["oink"]) == (None, "1", "7")
     assert zed == Entrant("Zed", channel=None, switch_key="enter")
-    assert replace(found, players=()) == Settings(
+    assert replace(found, players=(), off_tonight=()) == Settings(
         rules=Rules(Penalty.CLASSIC, pace=2, donkey=False, clock=False, auto_handicap=True)
     )
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import reduce
 
+from ui.page.party_screens import party_views
+
 from voice_oink.game import events
 from voice_oink.game.cards import parse_card
 from voice_oink.game.contest import Missed
@@ -75,7 +77,12 @@ def table_screens(names):
         )
         return [shown, levels, *map(passing, news)]
 
+    ready = replace(play, phase=Phase.READY, commands=commands("start quit"))
+    in_phase = {"ready": (ready, []), "playing": (play,), "paused": (paused,), "over": (over,)}
     return {
+        **{
+            n: screen(*in_phase[phase], party=one) for n, (phase, one) in party_views(names).items()
+        },
         "ready": screen(
             play, [], phase=Phase.READY, commands=commands("start quit"), caption="Welcome!"
         ),
@@ -173,6 +180,8 @@ def screens(names):
     yield from ((name, messages, None) for name, messages in found.items())
     yield "player options", found["set-up"], "Options:"
     yield "rules", found["set-up"], "Rules and options"
+    yield "party options", found["set-up"], "Rules and options>Party and sound"
+    yield "face", found["set-up"], "Options:>Face, name and monkey"
     yield "not playing", found["set-up"], "Not playing"
     yield "give to", found["paused"], "Give to"
     yield "verdicts", found["paused"], "Show the verdicts"

@@ -43,8 +43,8 @@ def each_screen(page, stage, names):
         page.evaluate(AWAIT_LINE, name)
         stage.show(*messages, {"kind": "read", "text": name})
         page.evaluate("window.lineRead")
-        if button:
-            page.get_by_role("button", name=button).first.click()
+        for label in button.split(">") if button else ():
+            page.get_by_role("button", name=label).first.click()
         page.evaluate("Promise.all([...document.images].map((image) => image.decode()))")
         yield name
 

@@ -86,7 +86,9 @@ def test_six_long_names_fit_80_by_24_and_stay_text(moment):
         recording="/a/folder" * 20,
     )
     news = {
-        "menu": [replace(view, menu=Menu(names[0], tuple(MENU_ITEMS.values()), 12))],
+        "menu": [
+            replace(view, menu=Menu(names[0], tuple(MENU_ITEMS.values()), len(MENU_ITEMS) - 1))
+        ],
         "won": [view, Tie(tuple(names), "oink", cards=1), FINISH],
         "monkeys": [view, *(Mistake(name, "moo", 0, Penalty.MONKEY, 2) for name in names)],
         "over": [replace(view, phase=Phase.OVER), Over(dict.fromkeys(names, 1), tuple(names))],

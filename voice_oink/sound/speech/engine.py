@@ -18,6 +18,9 @@ from voice_oink.sound.waveform import Waveform
 TIME_LIMIT = 10.0
 """Seconds for one phrase, the engine's start included. eSpeak needs a twentieth of a second."""
 
+NATURAL_TIME_LIMIT = 60.0
+"""Its network takes seconds to load, and on a busy machine took more than ten."""
+
 WORDS_A_MINUTE = 165
 """A little under the engines' own 175 to 200, for children. A guess."""
 
@@ -47,9 +50,9 @@ class Engine(Protocol):
 
 
 class _ChildEngine:
-    def __init__(self, command: Sequence[str], wanted: str | None = None) -> None:
+    def __init__(self, command: Sequence[str], wanted: str | None, time_limit: float) -> None:
         self.voice: str | None = None
-        self._command, self._wanted = command, wanted
+        self._command, self._wanted, self._time_limit = command, wanted, time_limit
         self._lock = threading.Lock()
         self._child: subprocess.Popen[str] | None = None
         self._answers: queue.SimpleQueue[str] = queue.SimpleQueue()
@@ -83,9 +86,9 @@ class _ChildEngine:
     def _ask(self, request: dict[str, object]) -> Any:
         print(json.dumps({"voice": self._wanted, **request}), file=self._requests(), flush=True)
         try:
-            answer = json.loads(self._answers.get(timeout=TIME_LIMIT))
+            answer = json.loads(self._answers.get(timeout=self._time_limit))
         except queue.Empty:
-            raise EngineFault(f"it gave no answer in {TIME_LIMIT:g} s") from None
+            raise EngineFault(f"it gave no answer in {self._time_limit:g} s") from None
         if fault := answer.get("fault"):
             raise EngineFault(fault.splitlines()[0])
         self.voice = f"{answer['voice']} {WORDS_A_MINUTE}"
@@ -125,7 +128,7 @@ class SystemEngine(_ChildEngine):
     """pyttsx3, and so SAPI, macOS's voices or eSpeak NG. With no such `voice`, it has the best."""
 
     def __init__(self, voice: str | None = None) -> None:
-        super().__init__(COMMAND, voice)
+        super().__init__(COMMAND, voice, TIME_LIMIT)
 
     def voices(self) -> list[str]:
         """The English ones, the best first."""
@@ -135,7 +138,9 @@ class SystemEngine(_ChildEngine):
 
 class NaturalEngine(_ChildEngine):
     def __init__(self, network: Path, dictionary: Path) -> None:
-        super().__init__((*NATURAL_COMMAND, str(network), str(dictionary)))
+        super().__init__(
+            (*NATURAL_COMMAND, str(network), str(dictionary)), None, NATURAL_TIME_LIMIT
+        )
 
 
 class FirstThatWorks:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from voice_oink.heard import Command
+from voice_oink.settings import Settings
 from voice_oink.sound.live.speaker import Span
 from voice_oink.sound.speech.chimes import Chime, chime
 from voice_oink.sound.waveform import Waveform
@@ -44,6 +45,11 @@ class Volumes:
     speech: float = 1.0
     effects: float = 1.0
     music: float = 1.0
+
+    @staticmethod
+    def of(settings: Settings) -> "Volumes":
+        percents = (settings.speech_volume, settings.effects_volume, settings.music_volume)
+        return Volumes(*(percent / 100 for percent in percents))
 
 
 @dataclass(frozen=True)
@@ -150,7 +156,9 @@ class Announcer:
         self._queue = deque(line for line in self._queue if line is kept)
 
     def sound(self, kind: Chime) -> None:
-        if self.chimes or kind is Chime.TAMBOURINE:  # That one sets the phones' clocks.
+        if kind is Chime.TAMBOURINE:  # That one sets the phones' clocks.
+            self._play(chime(kind), 1.0)
+        elif self.chimes:
             self._play(chime(kind), self.volumes.effects)
 
     def play_music(self, tune: Waveform) -> None:

@@ -48,7 +48,7 @@ class Commentary:
                 self._puzzle()
             case events.Corrected():
                 announcer.interrupt(_line(script.correction(event)))
-            case events.Paced():
+            case events.Paced(automatic=False):
                 announcer.say(_line(phrases.pace(event.pace)))
             case events.Over():
                 announcer.drop_asides()
@@ -80,7 +80,8 @@ class Commentary:
             announcer.interrupt()
         taken = not isinstance(verdict, events.Unclaimed)
         chime = Chime.WON if taken else Chime.NOT_UNDERSTOOD
-        announcer.say(_line(self._script.verdict(verdict, self._stacks), chime))
+        if not (self._settings.party and isinstance(verdict, events.Won)):  # `Banter` has those.
+            announcer.say(_line(self._script.verdict(verdict, self._stacks), chime))
         if self._settings.listening and not isinstance(verdict, events.Unclaimed):
             announcer.say(_line(f"{verdict.why.capitalize()}. {count(verdict.cards, 'card')}."))
         if verdict.unheard and verdict.unheard != self._unheard:

@@ -31,6 +31,7 @@ MENU_ITEMS: Mapping[Command, str] = {
     Command.SKIP: "End the practice",
     Command.CARDS: "The cards",
     Command.SCORE: "The score",
+    Command.REPLAY: "The replay",
     Command.UNDO: "Undo",
     Command.REDO: "Redo",
     Command.VERDICTS: "The last verdicts",

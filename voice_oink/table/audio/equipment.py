@@ -12,9 +12,9 @@ from voice_oink.hearing.voices.voice import Voice
 from voice_oink.sound.live.speaker import Span
 from voice_oink.sound.live.trouble import Trouble
 from voice_oink.sound.speech.clips import Speech
-from voice_oink.sound.speech.engine import SystemEngine
 from voice_oink.sound.waveform import Waveform
 from voice_oink.store.home import home
+from voice_oink.table.audio.host_voice import engine_for
 
 
 class Loudspeaker(Protocol):
@@ -56,6 +56,5 @@ class Equipment:
     """How long to block for a clip. Only a simulated room stands still meanwhile."""
 
 
-def open_speech() -> Speech:
-    """The announcer's voice, and the one place that chooses its engine."""
-    return Speech(SystemEngine(), home() / "speech")
+def open_speech(voice: str | None = None) -> Speech:
+    return Speech(engine_for(voice), home() / "speech")

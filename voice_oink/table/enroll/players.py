@@ -11,6 +11,7 @@ from voice_oink.heard import OneSound
 from voice_oink.hearing.voices.voice import LABELS, ONE_SOUND, Voice
 from voice_oink.settings import Entrant, Settings
 from voice_oink.store.recordings import recordings_of
+from voice_oink.store.records import move_record
 from voice_oink.store.settings_file import change_settings, forget_player, load_settings
 from voice_oink.store.unfinished_file import forget_unfinished
 from voice_oink.store.voices import change_voice, delete_voice, load_voices
@@ -63,6 +64,7 @@ def forget(name: str, notice: Callable[[str], None]) -> None:
     """Delete a player's voice, and take them off the remembered table."""
     had_voice = delete_voice(name)
     forget_unfinished(name)
+    move_record(name, None)
     if not forget_player(name) and not had_voice:
         names = listed([player.name for player in remembered(notice)]) or "nobody"
         raise OinkError(f'No player is named "{name}". The game remembers {names}.')

@@ -19,4 +19,4 @@ def say_help(host: Host, commands: Sequence[Command]) -> None:
     elif not host.has_menu_users:
         keyed = ((phrases.MENU_ITEMS[c], keys.get(c, keys[Command.PAUSE])) for c in offered)
         announcer.say(*(f"{words}: press {phrases.key(key)}." for words, key in keyed))
-    announcer.say(*phrases.rules(host.settings.rules))
+    announcer.say(*phrases.rules(host.party.rules(host.settings.rules)))

@@ -14,10 +14,11 @@ from voice_oink.settings import Entrant, Settings
 from voice_oink.store.settings_file import change_settings
 from voice_oink.store.unfinished_file import keep_unfinished, load_unfinished
 from voice_oink.table.announcer import phrases
-from voice_oink.table.announcer.announcer import Announcer
+from voice_oink.table.announcer.announcer import Announcer, Volumes
 from voice_oink.table.audio.equipment import Equipment
 from voice_oink.table.enroll.learning import Learnt, Memory, vouched, with_learnt
 from voice_oink.table.news import News, Notice, SeatView
+from voice_oink.table.party.party import Party
 from voice_oink.table.pipeline import GameConfig
 from voice_oink.table.setup.seating import (
     fitted,
@@ -56,6 +57,9 @@ class Host:
         self.storing = Worker("storing")
         self.learning = Worker("learning")
         self._remember = remember
+        self.announcer.volumes = Volumes.of(settings)
+        storing = self.storing if remember else None
+        self.party = Party(settings, equipment, self.announcer, self.script, tell, storing)
         self._left = load_unfinished(lambda text: tell(Notice(text))) if remember else ()
 
     @property
@@ -93,7 +97,7 @@ class Host:
             for column, microphone in enumerate(self.equipment.microphones, 1)
         )
         players = seated(self.settings, self.equipment.columns)
-        return GameConfig(players, self.settings.rules, microphones, speaker=True)
+        return GameConfig(players, self.party.rules(self.settings.rules), microphones, speaker=True)
 
     def learn(
         self, find: Callable[[], Sequence[Learnt]], then: Callable[[], None] = lambda: None

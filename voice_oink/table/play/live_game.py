@@ -22,13 +22,14 @@ from voice_oink.game.events import (
 from voice_oink.game.live import Game
 from voice_oink.game.review import Review, Ruled
 from voice_oink.game.unfinished import Unfinished
-from voice_oink.heard import Command, Heard, Progress
+from voice_oink.heard import Command, Heard, Progress, Utterance
 from voice_oink.sound.speech.chimes import Chime
 from voice_oink.table.announcer import phrases
 from voice_oink.table.announcer.announcer import Line
 from voice_oink.table.announcer.commentary import Commentary
 from voice_oink.table.corrections import Corrections
 from voice_oink.table.news import Overheard, Phase, View
+from voice_oink.table.party.party_game import PartyGame
 from voice_oink.table.pipeline import Pipeline
 from voice_oink.table.play.host import Host
 from voice_oink.table.recording.recorder import Recorder
@@ -82,7 +83,9 @@ class LiveGame:
         left: Unfinished | None = None,
     ) -> None:
         config, seed = pipeline.config, plan.seed + played
-        deck = list(host.equipment.deck or shuffled(config.rules, seed, host.settings.cards))
+        deck = list(
+            host.equipment.deck or shuffled(config.rules, seed, host.party.cards(host.settings))
+        )
         self.pipeline = pipeline
         self.corrections = Corrections(pipeline, host.equipment.recogniser.network)
         self.recorder = Recorder(
@@ -103,7 +106,9 @@ class LiveGame:
             exact=plan.exact,
             left=left,
             explains=not plan.exact,
+            auto_pace=host.settings.auto_pace,
         )
+        self.party = PartyGame(host.party, host.settings, config.rules, self._game, seed, left)
         self._view = View(seats=host.seats())
         if left and left.standing.top:
             self._view = replace(self._view, cards=(left.standing.top,))
@@ -115,7 +120,7 @@ class LiveGame:
         self._corrected_at = 0.0
         self._withheld: list[Event] = []
         """In listening mode a card, and all after it, is kept from the screens until it is said."""
-        self._started = False
+        self._starting = self._started = False
         self._now = 0.0
         self._origin = 0.0
         """The source's time at the game's zero."""
@@ -150,7 +155,7 @@ class LiveGame:
             Command.VERDICTS: bool(self._reviews),
         }
         usual = (command for command in _OFFERED[self.phase] if command not in idle)
-        return (*usual, *filter(more.get, more))
+        return (*usual, *filter(more.get, more), *self.party.commands(self.phase))
 
     def view(self) -> View:
         """What the events have left in view, and the counts as the game keeps them."""
@@ -172,7 +177,9 @@ class LiveGame:
             phase=self.phase,
             seats=seats,
             stack=board.standing.stack,
+            pace=board.pace,
             turn=game.turn,
+            party=self.party.view(),
             missed=tuple(game.missed),
             reviews=self._reviews,
             savable=tuple(r.ruled.of for r in self._reviews if self.recorder.holds(r.ruled.of)),
@@ -187,8 +194,11 @@ class LiveGame:
             past_this_step = heard.now - self._now + 0.001 if behind else 0
             self._game.hold(BREATH if self._host.announcer.holding else past_this_step)
             self._now = heard.now
+            self.party.tick(heard.now)
             if any(player.phone for player in self._host.settings.players):
                 self._game.trails = max(0.0, self._present - heard.now)
+        if isinstance(heard, Utterance):
+            self.party.hear(heard, self.pipeline.sound_of(heard), origin)
         self._pass_on(self._game.hear(heard))
         if self._game.blundered and self._game.blundered is not self._explained:
             self._explained = self._game.blundered
@@ -203,6 +213,8 @@ class LiveGame:
             self._game.shown(at - self._origin)
 
     def tick(self, now: float) -> None:
+        if self._starting and not self._host.party.names.asking:
+            self._start()
         if self._host.announcer.owes_late_caption:
             self._game.shown(self._present)
         top = self._game.board.standing.top
@@ -226,7 +238,10 @@ class LiveGame:
         game, announcer = self._game, self._host.announcer
         match command:
             case Command.START | Command.RESUME if self.phase is Phase.READY:
-                self._start()
+                announcer.drop_all_but(self._welcome)
+                self._starting = True
+                if not self._host.party.names.ask():
+                    self._start()
             case Command.PAUSE:
                 self._pass_on(game.pause())
                 announcer.interrupt(Line("Paused.", of_event=True))
@@ -248,7 +263,11 @@ class LiveGame:
             case Command.CARDS:
                 announcer.interrupt(*self._host.script.cards(self.view()))
             case Command.SCORE:
-                announcer.interrupt(*self._host.script.scores(self.view()))
+                announcer.interrupt(*self._host.script.scores(self.view()), *self.party.status())
+            case Command.REPLAY:
+                self._pass_on(game.pause())
+                self.party.replay.play_last()
+                self._host.invite(Command.RESUME if game.paused else Command.AGAIN)
             case Command.SAVE:
                 self.save(self._disputed())
 
@@ -297,7 +316,7 @@ class LiveGame:
 
     def _keep(self) -> None:
         if self._attended:
-            self._host.keep_game(self._game.unfinished())
+            self._host.keep_game(self.party.unfinished())
 
     @property
     def _present(self) -> float:
@@ -306,7 +325,7 @@ class LiveGame:
 
     def _start(self) -> None:
         announcer = self._host.announcer
-        announcer.drop_all_but(self._welcome)
+        self.party.introduce()
         if not self._host.settings.rules.clock:
             announcer.say("Each card waits for a call.")
             self._host.invite(Command.NEXT)
@@ -316,7 +335,7 @@ class LiveGame:
             announcer.say(*script.scores(view), *script.cards(view)[:-1])
         else:
             announcer.say(phrases.FIRST_CARD)
-        self._started = True
+        self._starting, self._started = False, True
         self._game.hold(BEFORE_FIRST_CARD)
         self._pass_on(self._game.start())
 
@@ -325,22 +344,24 @@ class LiveGame:
             return
         self.recorder.note(events)
         self.corrections.note(events)
-        if any(isinstance(event, Reveal | Verdict | Corrected | Paused | Over) for event in events):
+        moved = any(isinstance(one, Reveal | Verdict | Corrected | Paused | Over) for one in events)
+        if moved:
             self._reviews = tuple(self._game.reviews())
             self.recorder.keep_from(min((one.ruled.of for one in self._reviews), default=None))
-            if not any(isinstance(event, Over) and event.unfinished for event in events):
-                self._keep()
         for event in events:
             if isinstance(event, Verdict | Reveal | Paused | Over):
                 self._show()
             self._commentary.report(event)
+            self.party.note(event)
             self._withheld.append(event)
             if not self._host.announcer.withholding:
                 self._show()
             if isinstance(event, Corrected):
                 self._corrected_at = event.at
-            if isinstance(event, Paced):
+            if isinstance(event, Paced) and not event.automatic:
                 self._keep_pace(event.pace)
+        if moved and not any(isinstance(event, Over) and event.unfinished for event in events):
+            self._keep()
         if any(isinstance(event, Reveal | Resumed) for event in events):
             self._game.shown(self._present)
         if any(isinstance(event, Won | Tie | Corrected) for event in events):
@@ -351,7 +372,7 @@ class LiveGame:
             event = self._withheld.pop(0)
             self._view = self._view.after(event)
             self._host.tell(event)
-            if isinstance(event, Press):
+            if isinstance(event, Press) and not self.party.is_muffled(event):
                 self._host.tell(Overheard((event.player,), event.key, understood=True))
 
     def _say_whose_round(self) -> None:
@@ -366,4 +387,6 @@ class LiveGame:
             host.announcer.say(Line(host.script.round_of(playing), Chime.YOUR_TURN))
 
     def _keep_pace(self, pace: float) -> None:
-        self._host.change(lambda settings: settings.with_values(pace=pace))
+        """A pace that follows the table has only come to this for the moment."""
+        if not self._host.settings.auto_pace:
+            self._host.change(lambda settings: settings.with_values(pace=pace))

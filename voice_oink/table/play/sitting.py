@@ -44,6 +44,8 @@ class Sitting:
         self._dealing = False
         self._learnt_from: LiveGame | None = None
         self._excuses_at = math.inf
+        if plan.asks:
+            host.party.take_up(host.left_game())
         self.stage: Practice | LiveGame
         if host.settings.practice:
             self.stage = Practice(host)
@@ -70,7 +72,7 @@ class Sitting:
         return replace(
             view,
             tally=dict(self._tally + Counter(view.winners)),
-            pace=self._host.settings.rules.pace,
+            pace=view.pace or self._host.settings.rules.pace,
             commands={command: PHRASES[command][0] for command in self.commands},
             speech=self._host.settings.speech,
             by_voice=self._host.by_voice,
@@ -208,6 +210,8 @@ class Sitting:
             host.learning.do(partial(Pipeline, host.equipment.recogniser, host.config()), ready)
 
         host = self._host
+        if isinstance(self.stage, LiveGame):
+            self.stage.party.leave()
         self._dealing, self._excuses_at = True, self._now + SLOW_DEAL
         self._learn_from_game(then=study)
 
@@ -219,6 +223,7 @@ class Sitting:
             game.obey(Command.START)
         else:
             self._host.announcer.say(*[phrases.RECORDING] if game.recorder.folder else [])
+            self._host.announcer.say(*game.party.greeting())
             self._host.invite(Command.RESUME if left else Command.START)
             if left and self._host.takes_words:
                 self._host.announcer.say(f"For a new one, say {phrases.how_to(Command.START)}.")
@@ -226,6 +231,12 @@ class Sitting:
         self._invited_again = False
 
     def _wait_for_another(self, game: LiveGame) -> None:
+        if game.party.celebrating and not self._plan.linger:
+            return
+        if game.party.match_goes_on and not self._plan.asks:
+            if not self._host.announcer.busy:
+                self.obey(Command.AGAIN)
+            return
         unasked = self._host.memory.wanted is None and self._plan.linger
         if unasked and game.corrections.learnt:
             self.keeping.ask()

@@ -12,6 +12,7 @@ from voice_oink.hearing.voices.voice import ONE_SOUND, TAKES_NEEDED
 from voice_oink.settings import Entrant, Settings
 from voice_oink.sound.live.devices import Device, Input
 from voice_oink.store.recordings import delete_recordings, recordings_of
+from voice_oink.store.records import clear_records, move_record, records_path
 from voice_oink.store.settings_file import change_settings
 from voice_oink.store.unfinished_file import forget_unfinished
 from voice_oink.store.voices import change_voice, delete_voice
@@ -37,6 +38,9 @@ class Editor:
         self.settings = settings
         self.mono: list[Device] = []
         """The devices whose two channels were heard to be one."""
+        self.voices: tuple[str, ...] = ()
+        """Those that the host can have."""
+        self._has_records = records_path().is_file()
         self.renamed: list[tuple[str, str | None]] = []
         """Each old name with its new one, or with None once its player is deleted."""
         self.unsaid: list[str] = []
@@ -65,6 +69,8 @@ class Editor:
             claim=self._claim,
             teaching=_teaching(self._enrolling[0][0]) if self._enrolling else None,
             deletion=self._deletion,
+            voices=self.voices,
+            has_records=self._has_records,
         )
 
     def edit(self, change: Callable[[Settings], Settings]) -> None:
@@ -80,6 +86,7 @@ class Editor:
 
     def change_rules(self, changes: Mapping[str, object]) -> None:
         self._length_chosen |= "cards" in changes
+        self.reopening |= "voice" in changes  # Set-up speaks with it too.
         self.edit(lambda settings: draft.with_changed_rules(settings, changes))
 
     def change_player(self, place: int, changes: Mapping[str, object]) -> None:
@@ -198,9 +205,15 @@ class Editor:
             delete_recordings(self.recordings_of(name))
         delete_voice(name)
         forget_unfinished(name)
+        move_record(name, None)
         self.renamed.append((name, None))
         self._known = KnownVoices(self._notice)
         self.edit(lambda settings: roster.without(settings, name))
+
+    def clear_records(self) -> None:
+        """Only for a screen or a menu that has asked first."""
+        clear_records()
+        self._has_records = False
 
     def finish(self) -> None:
         if self.survey.problem:

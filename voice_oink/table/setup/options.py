@@ -1,10 +1,12 @@
 """The options that set-up's spoken menu offers. One more is one more line."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from voice_oink.game.rules import Penalty
+from voice_oink.game.cards import Animal
+from voice_oink.game.rules import Deal, Penalty
+from voice_oink.settings import UhUh
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,15 @@ def _seconds(*times: float) -> dict[float, str]:
 
 
 _ON = {True: "On", False: "Off"}
+_VOLUMES = {100: "Full", 70: "Softer", 40: "Quiet"}
 _PENALTIES = {
     Penalty.MONKEY: "The monkey, and sitting out",
     Penalty.CLASSIC: "Just the monkey",
     Penalty.DISCARD: "Lose a card",
     Penalty.NONE: "Nothing",
 }
+
+PARTY = "Party"
 
 FOR_THE_TABLE: Mapping[str, tuple[Option, ...]] = {
     "Pace": (
@@ -49,6 +54,15 @@ FOR_THE_TABLE: Mapping[str, tuple[Option, ...]] = {
         Option("Saying both top cards", "say_both", _ON),
         Option("Chimes", "chimes", _ON),
         Option("Who does the talking", "speech", {True: "The game", False: "My screen reader"}),
+        Option("Volume of the talking", "speech_volume", _VOLUMES),
+        Option("Volume of the effects", "effects_volume", {**_VOLUMES, 0: "Off"}),
+        Option("Volume of the music", "music_volume", {**_VOLUMES, 0: "Off"}),
+    ),
+    PARTY: (
+        Option("The party host", "party", _ON),
+        Option("A match of three games", "match", _ON),
+        Option("The deal", "deal", {Deal.LIVELY: "Lively", Deal.PRINTED: "As printed"}),
+        Option("A pace that follows us", "auto_pace", _ON),
     ),
 }
 
@@ -56,4 +70,15 @@ FOR_A_PLAYER = (
     Option("Head start for the others", "handicap", {0: "None", **_seconds(0.5, 1, 2, 3)}),
     Option("What a mistake costs", "penalty", {None: "The same as for all", **_PENALTIES}),
     Option("Time for a call", "call_length", {None: "The usual", **_seconds(2, 3, 4, 6, 10)}),
+    Option("My face", "face", {None: "Any", **{one: f"The {one}" for one in Animal}}),
+    Option(
+        "When I am the monkey",
+        "uh_uh",
+        {UhUh.SAID: "I say it", UhUh.ANY_SOUND: "I make any sound", UhUh.EXCUSED: "I am excused"},
+    ),
+    Option("My name in my own voice", "own_name", {True: "Yes, and keep it", False: "No"}),
 )
+
+
+def voice_option(voices: Sequence[str]) -> Option:
+    return Option("The host's voice", "voice", {None: "The best", **{one: one for one in voices}})

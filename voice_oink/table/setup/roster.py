@@ -8,6 +8,8 @@ from voice_oink.errors import OinkError
 from voice_oink.game.rules import MOST_PLAYERS, check_name, name_key
 from voice_oink.settings import Entrant, Settings, StandIn
 from voice_oink.store.recordings import recordings_of
+from voice_oink.store.records import move_record
+from voice_oink.store.spoken_names import delete_spoken_name
 from voice_oink.store.unfinished_file import rename_in_unfinished
 from voice_oink.store.voices import load_voice, rename_voice
 from voice_oink.table.setup.draft import with_seat
@@ -82,7 +84,7 @@ def new_name(settings: Settings) -> str:
 
 
 def renamed(settings: Settings, place: int, name: str) -> Settings:
-    """Their voice and their unfinished games go with them.
+    """Their voice, their records and their unfinished games go with them.
 
     A seat that nobody has made their own, given a resting player's name, is that player's.
     """
@@ -102,6 +104,9 @@ def renamed(settings: Settings, place: int, name: str) -> Settings:
         return with_seat(_without_resting(settings, name), place, other)
     if not player.bot:
         rename_voice(player.name, name)
+        move_record(player.name, name)
+        if not _same(player, name):
+            delete_spoken_name(player.name)
     rename_in_unfinished(player.name, name)
     formerly = (*player.formerly, *[player.name][: bool(recordings_of([player.name]))])
     changed = replace(player, name=name, formerly=formerly)

@@ -46,7 +46,7 @@ def open_equipment(
     check_seats(settings, columns, voices)
     microphones = calibrated(sockets(inputs), notice)
     devices = {name: one.device.lasting_name for name, one in wired.items()}
-    with open_speech() as speech:
+    with open_speech(settings.voice) as speech:
         loaded = recogniser()
         for column in range(1, len(inputs) + 1):
             sharing = [voice for name, voice in voices.items() if columns[name] == column]

@@ -21,6 +21,7 @@ from voice_oink.table.audio.check import MicrophoneCheck, State
 from voice_oink.table.audio.claim import first_shout, open_every_microphone
 from voice_oink.table.audio.devices import find_microphones, heard_in_mono
 from voice_oink.table.audio.equipment import Equipment, open_speech
+from voice_oink.table.audio.host_voice import host_voices
 from voice_oink.table.audio.listening import listen
 from voice_oink.table.audio.phones import Phones
 from voice_oink.table.enroll.at_microphone import enroll_at_microphone
@@ -78,6 +79,7 @@ class SettingUp(Editor):
 
     def run(self) -> bool:
         """Listen until set-up is left. True if that was to play, with `settings`."""
+        self.voices = tuple(host_voices())
         while not (self._finished or self._closed):
             if self._look:
                 self.look_for_microphones()
@@ -132,7 +134,7 @@ class SettingUp(Editor):
             self._hear_claim(self._claim.place)
         else:
             self._claim = None
-            with open_speech() as speech:
+            with open_speech(self.settings.voice) as speech:
                 self._hear_players(speech)
 
     def _hear_players(self, speech: Speech) -> None:

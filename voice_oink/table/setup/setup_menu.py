@@ -12,7 +12,7 @@ from voice_oink.table.announcer.phrases import Script
 from voice_oink.table.menu import BACK, Item, Listing
 from voice_oink.table.setup import draft
 from voice_oink.table.setup.editor import Editor
-from voice_oink.table.setup.options import FOR_A_PLAYER, FOR_THE_TABLE, Option
+from voice_oink.table.setup.options import FOR_A_PLAYER, FOR_THE_TABLE, PARTY, Option, voice_option
 from voice_oink.table.setup.survey import as_sentence
 from voice_oink.table.setup.view import Course, KeyStyle, Way
 from voice_oink.wording import count
@@ -66,7 +66,16 @@ class SetupMenu:
         now, change = settings_data(self._editor.settings), self._editor.change_rules
         back = partial(self._section, title)
         items = [self._option(one, now, change, back) for one in FOR_THE_TABLE[title]]
+        if title == PARTY:
+            items.append(self._option(voice_option(self._editor.voices), now, change, back))
+        if title == PARTY and self._editor.view.has_records:
+            items.append(Item("Clear the records", partial(self._clearing, back)))
         return Listing(f"{title}.", [*items, Item(BACK, self.main)])
+
+    def _clearing(self, back: Callable[[], Listing]) -> Listing:
+        clear = self._does("Clear them all", self._editor.clear_records, "The records are cleared.")
+        title = "Clear everybody's records? This can't be undone."
+        return Listing(title, [Item("Keep the records", back), clear])
 
     def _option(
         self,

@@ -113,3 +113,6 @@ class SetupView:
     deletion: Deletion | None = None
     menu: Menu | None = None
     caption: str = ""
+    voices: tuple[str, ...] = ()
+    """Those that the host can have."""
+    has_records: bool = False

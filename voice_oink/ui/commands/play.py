@@ -6,7 +6,7 @@ from pathlib import Path
 
 from voice_oink.errors import OinkError
 from voice_oink.game.rules import MOST_PLAYERS, Penalty, name_key
-from voice_oink.settings import COMMAND_KEYS, Entrant, Settings
+from voice_oink.settings import COMMAND_KEYS, Entrant, Settings, new_family
 from voice_oink.store.settings_file import load_settings
 from voice_oink.table.audio.claim import with_twins_claimed
 from voice_oink.table.audio.devices import find_microphones
@@ -14,7 +14,7 @@ from voice_oink.table.play.table import Table
 from voice_oink.table.setup.lineup import is_chosen
 from voice_oink.table.setup.roster import with_other_players
 from voice_oink.ui.console import notice
-from voice_oink.ui.terminal import screens, seat_flags
+from voice_oink.ui.terminal import party_flags, screens, seat_flags
 from voice_oink.ui.terminal.keys import is_at_terminal
 from voice_oink.ui.terminal.questions import ask_who_plays, first_evening
 from voice_oink.ui.terminal.watch import watch
@@ -55,7 +55,10 @@ def table_arguments(parser: argparse.ArgumentParser) -> None:
     game.add_argument("--seed", type=int, metavar="N", help="the same seed deals the same cards")
     game.add_argument("--cards", type=int, metavar="N", help="deal only this many")
     game.add_argument(
-        "--pace", type=seat_flags.seconds, metavar="SECONDS", help="each card's time: 3 at first"
+        "--pace",
+        type=party_flags.pace,
+        metavar="SECONDS|auto",
+        help="each card's time: 3, or following the table",
     )
     game.add_argument(
         "--penalty",
@@ -75,11 +78,12 @@ def table_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"another key for one of {', '.join(COMMAND_KEYS)}",
     )
     game.add_argument("--record", type=Path, metavar="FOLDER", help="keep the audio and the events")
+    party_flags.add_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     attended = is_at_terminal() and not args.json
-    remembered = Settings() if args.json else load_settings(notice) or Settings()
+    remembered = Settings() if args.json else load_settings(notice) or new_family()
     if attended and args.setup:
         remembered = ask_who_plays(remembered)
     elif not is_chosen(remembered.players) and not _names_anybody(args):
@@ -108,7 +112,7 @@ def run(args: argparse.Namespace) -> int:
 
 def settings_of(args: argparse.Namespace) -> Settings | None:
     """The flags over what is remembered. None if neither says who plays."""
-    remembered = load_settings(notice) or Settings()
+    remembered = load_settings(notice) or new_family()
     return flags_over(remembered, args) if remembered.players or _names_anybody(args) else None
 
 
@@ -141,7 +145,8 @@ def flags_over(remembered: Settings, args: argparse.Namespace) -> Settings:
     for text in args.command_key:
         command, _, key = text.lower().partition("=")
         settings = replace(settings, command_keys={**settings.command_keys, command: key})
-    given = {name: getattr(args, name) for name in ("pace", "cards", *_SWITCHES)}
+    settings = party_flags.with_flags(settings, args)
+    given = {name: getattr(args, name) for name in ("cards", *_SWITCHES)}
     return settings.with_values(
         **{name: value for name, value in given.items() if value is not None}
     )

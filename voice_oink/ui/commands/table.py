@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 
 from voice_oink.game.events import Over
-from voice_oink.settings import Settings, check
+from voice_oink.settings import check, new_family
 from voice_oink.store.settings_file import load_settings
 from voice_oink.table.news import News, Notice
 from voice_oink.table.recording.folder import make_folder
@@ -45,7 +45,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with_phones = args.phones is not None
-    remembered = load_settings(notice) or Settings()
+    remembered = load_settings(notice) or new_family()
     known = play.flags_over(kept_for_phones(remembered), args) if with_phones else None
     known = known or play.settings_of(args)
     settings = known or play.flags_over(replace(remembered, players=family()), args)

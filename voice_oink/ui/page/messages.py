@@ -7,6 +7,7 @@ from voice_oink.game.cards import CALLS
 from voice_oink.game.ledger import Ledger
 from voice_oink.game.wire import plain, to_json
 from voice_oink.settings import Settings
+from voice_oink.table.characters import faces
 from voice_oink.table.news import Levels, Overheard, View
 from voice_oink.table.setup.view import SetupView
 from voice_oink.ui.page.pages import Message
@@ -21,6 +22,7 @@ def table_screen(view: View, settings: Settings, *, demo: bool = False) -> Messa
         "verdict": view.verdict and to_json(view.verdict),
         "correctable": _correctable(view.ledger),
         "demo": demo,
+        "faces": faces(settings),
         "sums": settings.rules.sums,
         "listened_to": [player.name for player in players if player.listened_to],
         "call_keys": [
@@ -37,6 +39,7 @@ def setup_screen(view: SetupView, *, record: bool, hears_words: bool = True) -> 
         **plain(view),
         "record": record,
         "hears_words": hears_words,
+        "faces": faces(view.settings),
         "keys": [player.switch_key for player in view.settings.players if player.switch_key],
         "command_keys": plain(view.settings.keys),
     }

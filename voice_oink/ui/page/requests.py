@@ -52,6 +52,7 @@ _SET_UP: Mapping[str, Callable[[SettingUp, Message], None]] = {
     "delete": lambda s, m: s.confirm_deletion(recordings=field(m, "recordings", bool)),
     "press": lambda s, m: s.press(field(m, "key", Verbatim)),
     "choose": lambda s, m: s.choose(field(m, "item", Verbatim)),
+    "clear_records": lambda s, _: s.clear_records(),
     "play": lambda s, _: s.finish(),
 }
 

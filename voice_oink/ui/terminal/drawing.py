@@ -47,7 +47,7 @@ class Drawing:
             self._heading(),
             self._middle(),
             _line(f" {self._view.caption}", "italic"),
-            Text(),
+            _line(f" Twist: {twist}" if (twist := self._view.party.twist) else "", "bold yellow"),
             self._seats(),
             Text(),
             *warnings[:1],
@@ -63,6 +63,10 @@ class Drawing:
         facts = [f"stack of {view.stack}"] if view.phase in (Phase.PLAYING, Phase.PAUSED) else []
         if Command.SLOWER in view.commands:
             facts.append(f"{view.pace:g} s a card")
+        if match := view.party.match:
+            facts.insert(0, f"game {match.game} of {match.games}")
+        if streak := view.party.streak:
+            facts.append(f"streak {streak.now}, best {streak.to_beat}")
         heading = _line(" VOICE OINK ", "")
         heading.stylize("bold reverse bright_magenta")
         heading.append(self._signs(f"  {' · '.join([self._phase, *facts])}  "))

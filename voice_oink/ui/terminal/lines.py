@@ -52,7 +52,7 @@ def _course(event: events.Event) -> str | None:
             return "Paused"
         case events.Resumed():
             return "Playing again"
-        case events.Paced():
+        case events.Paced(automatic=False):
             return f"Each card now has {event.pace:g} seconds"
         case events.BackIn():
             return f"{event.player} is back in"

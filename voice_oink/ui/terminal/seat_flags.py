@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from voice_oink.errors import OinkError
+from voice_oink.game.cards import Animal
 from voice_oink.game.rules import Penalty, Speed, name_key
 from voice_oink.heard import OneSound
-from voice_oink.settings import Entrant
+from voice_oink.settings import Entrant, UhUh
 from voice_oink.store.schema import choose
 from voice_oink.table.setup.lineup import CALL_KEYS, with_bots
 
@@ -25,6 +26,9 @@ _FLAGS = {
     "--one-sound": ("NAME[=enrolled|any|off]", "one sound for whichever call is due"),
     "--call-length": ("NAME=SECONDS", "how long their call may last"),
     "--handicap": ("NAME=SECONDS|auto|off", "a head start for the others"),
+    "--face": ("NAME=ANIMAL", "their picture on the page"),
+    "--uh-uh": ("NAME=said|any-sound|excused", "what ends their dance as the monkey"),
+    "--own-name": ("NAME[=on|off]", "they say their name for the host to use, and it is kept"),
 }
 _SEATING = {"--team": 1, "--slap": 1, "--one-sound": 1, "--keys": None, "--switch": None}
 """The flags that seat whoever they name, and the channel that each gives them."""
@@ -135,6 +139,14 @@ def _changed(player: Entrant, flag: str, value: str) -> Entrant:
             return replace(player, call_length=_seconds(flag, value))
         case "--handicap":
             return replace(player, handicap=_seconds(flag, value))
+        case "--face":
+            return replace(player, face=Animal(choose(value, list(Animal), "a face")))
+        case "--uh-uh":
+            return replace(player, uh_uh=UhUh(choose(value, list(UhUh), "a choice for --uh-uh")))
+        case "--own-name":
+            return replace(
+                player, own_name=choose(value or "on", ("on", "off"), "a choice") == "on"
+            )
     return replace(player, penalty=penalty_named(value))
 
 

@@ -9,6 +9,7 @@ from voice_oink.game import events
 from voice_oink.game.rules import Penalty
 from voice_oink.heard import Command
 from voice_oink.table.news import Lesson, Menu, Phase
+from voice_oink.table.party_view import MatchView, SlowReplayView
 from voice_oink.ui.console import plain
 from voice_oink.ui.terminal import art
 from voice_oink.ui.terminal.lines import line, result
@@ -38,6 +39,10 @@ def _rows(moments: Moments, now: float, height: int) -> Iterator[Row]:
         yield from (("", ""), *((part, "bold") for part in wrap(view.question, WIDTH)), ("", ""))
         yes, no = (moments.settings.keys[one].capitalize() for one in (Command.SAVE, Command.PAUSE))
         yield from ((f"Yes: {yes}, save that", ""), (f"No: {no}, carry on", ""))
+    elif replay := view.party.replay:
+        yield from _slow_replay(replay)
+    elif view.party.match and view.party.match.awards:
+        yield from _awards(view.party.match)
     elif view.phase is Phase.OVER and view.result:
         yield from _celebration(view.result, view.tally)
     elif view.phase is Phase.PAUSED:
@@ -110,6 +115,20 @@ def _monkey(mistakes: Sequence[events.Mistake], now: float) -> Iterator[Row]:
             yield f"  sits out {count(mistake.sits_out, 'card')}", ""
         elif mistake.penalty is Penalty.DISCARD:
             yield "  loses a card", ""
+
+
+def _slow_replay(replay: SlowReplayView) -> Iterator[Row]:
+    yield " SLOW REPLAY ", "bold reverse"
+    for lane, note in zip(replay.lanes, ("first", f"+{replay.gap_ms} ms"), strict=True):
+        start = round(WIDTH * lane.onset / replay.seconds)
+        yield from (("", ""), (f"{note}: {lane.player}", "bold"))
+        yield "." * start + "|" + "=" * (WIDTH - start - 1), "green"
+
+
+def _awards(match: MatchView) -> Iterator[Row]:
+    yield f"Match: {listed(match.champions) or 'nobody'}", "bold green"
+    yield "", ""
+    yield from ((f"{award.title}: {award.player}", "yellow") for award in match.awards)
 
 
 def _celebration(over: events.Over, tally: Mapping[str, int]) -> Iterator[Row]:

@@ -2,7 +2,8 @@
 
 import { build, h } from "./dom.js";
 
-const SEAT_ANIMALS = ["pig", "cat", "dog", "chick", "sheep", "cow"];
+const ANIMALS = ["pig", "cat", "dog", "chick", "sheep", "cow", "donkey"];
+let faces = [];
 
 // Strokes on a 24 by 24 grid.
 const ICONS = {
@@ -22,6 +23,7 @@ const ICONS = {
   score: "M5 20v-7m7 7V4m7 16V9",
   save: "M12 3v12m-5-5l5 5 5-5M4 20h16",
   quit: "M12 3v8M6.5 6.5a8 8 0 1 0 11 0",
+  replay: "M3 12h2m2-4v8m4-12v16m4-13v10m4-7v4m2-2h1",
   setup: "M3 7h18M3 17h18M9 3v8m6 2v8",
   microphone: "M9 6a3 3 0 0 1 6 0v4a3 3 0 0 1-6 0zM5 11c1 8 13 8 14 0m-7 7v4",
   right: "M4 13l5 6L20 5",
@@ -31,7 +33,7 @@ const ICONS = {
 };
 
 // Held for as long as the page is, so that no card ever waits for its picture.
-const preloaded = [...SEAT_ANIMALS, "donkey", "monkey", "back", "crown"].map((name) =>
+const preloaded = [...ANIMALS, "monkey", "back", "crown"].map((name) =>
   build(picture(name)),
 );
 export const picturesLoaded = Promise.allSettled(preloaded.map((image) => image.decode()));
@@ -40,8 +42,13 @@ export function picture(name, alt = "") {
   return h(`img.${name}`, { src: `art/${name}.svg`, alt, decoding: "sync", draggable: "false" });
 }
 
-export function mascot(seat, isBot) {
-  return picture(isBot ? "robot" : SEAT_ANIMALS[seat]);
+/** Each seat's picture, for the screen that is about to be drawn. */
+export function wearFaces(names) {
+  faces = names;
+}
+
+export function mascot(seat) {
+  return picture(faces[seat] ?? "robot");
 }
 
 export function icon(name) {

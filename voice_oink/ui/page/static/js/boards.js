@@ -121,7 +121,7 @@ export function overBoard({ view }) {
         "div.faces",
         {},
         !crowned.length && h("span", {}, picture("monkey")),
-        crowned.map(({ place, bot }) => h("span", {}, mascot(place, bot), picture("crown"))),
+        crowned.map(({ place }) => h("span", {}, mascot(place), picture("crown"))),
       ),
       h("h2", { "data-long": headline.length > 24 }, headline),
     ),
@@ -149,7 +149,7 @@ export function overBoard({ view }) {
   );
 }
 
-function result({ name, place, bot, score }, view) {
+function result({ name, place, score }, view) {
   // A name may be anything, "constructor" included.
   const lookUp = (record) => (Object.hasOwn(record, name) ? record[name] : null);
   const own = lookUp(view.result?.times ?? {});
@@ -159,7 +159,7 @@ function result({ name, place, bot, score }, view) {
     h(
       "th",
       { scope: "row" },
-      h("span.who", {}, mascot(place, bot), h("span.name", { dir: "auto" }, name)),
+      h("span.who", {}, mascot(place), h("span.name", { dir: "auto" }, name)),
     ),
     h("td", {}, h("b", {}, score)),
     h("td", {}, own ? seconds(own.fastest) : "-"),

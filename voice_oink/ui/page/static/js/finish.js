@@ -16,6 +16,7 @@ export function photoFinish(table) {
     { "aria-labelledby": "finish-title" },
     h("h2", { id: "finish-title" }, title(table)),
     finish && places(view),
+    commandButton(view, "replay"),
     toCorrect && !demo && corrections(table),
   );
 }

@@ -1,6 +1,6 @@
 // Takes each message from the game and draws it. The page holds no rules.
 
-import { picturesLoaded } from "./art.js";
+import { picturesLoaded, wearFaces } from "./art.js";
 import { signScreen } from "./boards.js";
 import { connect } from "./connection.js";
 import { showLevels } from "./controls.js";
@@ -9,6 +9,7 @@ import { listenToKeys } from "./keys.js";
 import { changes, dropNotices, moments, showFor, showNotice } from "./moments.js";
 import { flyStack, throwConfetti } from "./motion.js";
 import { phoneDialog } from "./phones.js";
+import { timePlayheads } from "./party.js";
 import { setupDialog, setupScreen } from "./setup.js";
 import { tableScreen } from "./table.js";
 import { verdictsDialog } from "./verdicts.js";
@@ -89,7 +90,9 @@ function receive(message) {
 
 function draw() {
   const focused = document.activeElement;
+  wearFaces(shown.faces ?? []);
   patch(screen, h("div", {}, SCREENS[shown.kind](shown)).children);
+  timePlayheads();
   const unopened = screen.querySelector("dialog:not([open])");
   if (unopened) {
     if (focused.isConnected) opener = focused;

@@ -24,7 +24,7 @@ const KEY_STYLES = [
   ["calls", "A key for each call"],
   ["switch", "One switch"],
 ];
-const KEYS = [..."abcdefghijklmnopqrstuvwxyz1234567890-+=#*?,./;", "space", "enter"];
+const KEYS = [..."abcdefghijklmnopqrstuvwxyz1234567890-+=#*?!,./;", "space", "enter"];
 const COMMANDS = {
   pause: "Pause, start or carry on",
   next: "Next card",
@@ -33,6 +33,7 @@ const COMMANDS = {
   undo: "Undo",
   redo: "Redo",
   verdicts: "Show the verdicts",
+  replay: "Slow replay",
   save: "Save the round",
   slower: "Go slower",
   faster: "Go faster",
@@ -118,6 +119,7 @@ export function playerDialog(setup, place) {
           [[null, "The same as for all"], ...PENALTIES],
           set("penalty"),
         ),
+        button("Face, name and monkey", () => openDialog({ name: "character", place })),
         deleteButton(player.name),
       ),
     ),
@@ -197,7 +199,7 @@ export function rulesDialog({ settings: table, record, problem }) {
       group(
         "The game",
         pick("Length", "cards", [
-          [null, "All the cards"],
+          [null, settings.match ? "About two minutes" : "All the cards"],
           [48, "48 cards"],
           [24, "24 cards"],
           [12, "12 cards"],
@@ -206,6 +208,7 @@ export function rulesDialog({ settings: table, record, problem }) {
         without("No sums: pairs and pigs only", "sums"),
         without("No donkeys", "donkey"),
         flag("Practice round first", "practice"),
+        button("Party and sound", () => openDialog({ name: "party" })),
       ),
       group(
         "Time",

@@ -15,7 +15,7 @@ export function claimDialog({ claim, settings, hears_words }) {
     h(
       "div.prompt",
       {},
-      mascot(claim.place, false),
+      mascot(claim.place),
       h(
         "strong",
         { role: "status" },

@@ -11,17 +11,18 @@ export function seats(table) {
 }
 
 function seat({ view, listened_to, call_keys }, place) {
-  const { name, bot, pile, score, sitting_out, waiting } = view.seats[place];
+  const { name, pile, score, sitting_out, waiting } = view.seats[place];
   const dealt = !view.lesson && (view.phase !== "ready" || view.going_on);
   const turn = dealt ? view.turn === name : isAsked(view, name);
   const said = moments.get(`said ${name}`);
+  const isMonkey = moments.has(`monkey ${name}`) || view.party.monkeys.includes(name);
   const heard = listened_to.includes(name);
   const keys = Object.entries(call_keys[place] ?? {});
   const showsKeys = keys.length > 0 && !heard && !sitting_out;
   return h(
     "li.seat",
     { "data-place": place, "data-turn": turn, "data-out": sitting_out || waiting },
-    h("span.mascot", {}, moments.has(`monkey ${name}`) ? picture("monkey") : mascot(place, bot)),
+    h("span.mascot", {}, isMonkey ? picture("monkey") : mascot(place)),
     said &&
       h("span.bubble", { "data-key": said.text, "data-unclear": !said.understood }, said.text),
     h(

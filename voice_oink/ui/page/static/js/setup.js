@@ -8,6 +8,7 @@ import { h } from "./dom.js";
 import { moments, notices, openDialog } from "./moments.js";
 import { keysDialog, playerDialog, rulesDialog } from "./options.js";
 import { phoneAdvice, phoneDialog, phoneInvitation, phoneState, phonesAreIn } from "./phones.js";
+import { characterDialog, partyDialog } from "./party_options.js";
 import { claimDialog, teachDialog } from "./prompts.js";
 import { deletionDialog, restingButton, restingDialog } from "./resting.js";
 import { listed } from "./words.js";
@@ -93,6 +94,9 @@ export function setupDialog(setup) {
   if (open?.name === "keys") return keysDialog(setup);
   if (setup.claim) return claimDialog(setup);
   if (open?.name === "phones") return phoneDialog();
+  if (open?.name === "party") return partyDialog(setup);
+  if (open?.name === "character" && open.place < setup.seats.length)
+    return characterDialog(setup, open.place);
   if (open?.name === "rules") return rulesDialog(setup);
   return (
     open?.name === "player" && open.place < setup.seats.length && playerDialog(setup, open.place)
@@ -107,7 +111,7 @@ function playerCard(setup, place) {
   return h(
     "li.player",
     { "data-place": place },
-    h("span.mascot", {}, mascot(place, player.bot)),
+    h("span.mascot", {}, mascot(place)),
     said &&
       h("span.bubble", { "data-key": said.text, "data-unclear": !said.understood }, said.text),
     h(

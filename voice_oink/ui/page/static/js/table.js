@@ -17,6 +17,7 @@ import { button, commandButton, note, warning } from "./controls.js";
 import { h } from "./dom.js";
 import { photoFinish } from "./finish.js";
 import { moments, notices } from "./moments.js";
+import { awardsBoard, partyBadges, partySigns, replayBoard } from "./party.js";
 import { seats } from "./seats.js";
 import { count, listed } from "./words.js";
 
@@ -45,6 +46,7 @@ function bar({ view, demo }) {
     {},
     h("h1", {}, picture("title", "Voice Oink")),
     demo && h("p.badge", {}, "Demo: synthetic voices"),
+    partyBadges(view),
     view.recording ? h("p.badge.recording", { title: view.recording }, "Recording") : null,
     h(
       "div.buttons",
@@ -64,14 +66,16 @@ function stage(table) {
       .map(note),
     ...view.faults.map(warning),
   ];
+  const { monkeys, cheered } = view.party;
   const teaching = view.phase === "practice" && !view.menu && !view.question;
   const corner = h(
     "div.left",
     {},
     teaching && (view.lesson.warm_up ? warmUpBoard : lessonBoard)(view.lesson),
     view.phase === "playing" && stake(view),
+    partySigns(view),
     notes.length > 0 && h("section.notes", { "aria-label": "Notices", tabindex: 0 }, notes),
-    moments.has("monkey") && monkey(moments.get("monkey")),
+    moments.has("monkey") && !monkeys.length && !cheered.length && monkey(moments.get("monkey")),
   );
   return [corner, h("div.centre", {}, centre(table)), h("div.right", {}, photoFinish(table))];
 }
@@ -79,10 +83,12 @@ function stage(table) {
 function centre(table) {
   const { view } = table;
   if (view.menu) return menuBoard(view.menu);
+  if (view.party.replay) return replayBoard(view);
   if (view.question) return questionBoard(view);
   if (view.help.length) return helpBoard(table);
   if (view.going_on) return goingOnBoard(table);
   if (view.phase === "paused") return pauseBoard(table);
+  if (view.party.match?.over) return awardsBoard(view);
   if (view.phase === "over") return overBoard(table);
   if (view.phase === "ready") return readyBoard(table);
   const { verdict } = table;
@@ -119,7 +125,7 @@ function stake({ stack }) {
 function cheer(view, verdict) {
   const names = verdict.players ?? (verdict.player ? [verdict.player] : []);
   const faces = view.seats.map(
-    (seat, place) => names.includes(seat.name) && mascot(place, seat.bot),
+    (seat, place) => names.includes(seat.name) && mascot(place),
   );
   const headline = { won: verdict.player, tie: "Dead heat!", unclaimed: "Who was that?" }[
     verdict.event

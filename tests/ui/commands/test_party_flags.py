@@ -1,0 +1,70 @@
+"""Who gets the party, and who the printed game."""
+
+import argparse
+
+import pytest
+
+from voice_oink.errors import OinkError
+from voice_oink.settings import PARTY, UhUh, check
+from voice_oink.store.settings_file import load_settings, save_settings
+from voice_oink.table.characters import faces
+from voice_oink.ui.commands import play
+
+ALL = set(PARTY)
+
+
+def settings_for(flags):
+    parser = argparse.ArgumentParser()
+    play.arguments(parser)
+    return play.settings_of(parser.parse_args(["--keys", "Ann", *flags.split()]))
+
+
+def parts(settings):
+    now = vars(settings) | vars(settings.rules)
+    return {name for name in PARTY if now[name] == PARTY[name]}
+
+
+@pytest.mark.parametrize(
+    ("flags", "tonight", "tomorrow"),
+    [
+        ("", ALL, ALL),
+        ("--seed 7", set(), ALL),
+        ("--json", set(), ALL),
+        ("--pace 2", set(), ALL - {"auto_pace"}),
+        ("--seed 7 --pace Auto --deal lively", {"auto_pace", "deal"}, ALL),
+        ("--json --party", ALL, ALL),
+        ("--no-party", set(), set()),
+        ("--no-match", ALL - {"match"}, ALL - {"match"}),
+    ],
+)
+def test_a_new_family_gets_the_party_unless_a_flag_means_the_printed_game(flags, tonight, tomorrow):
+    save_settings(settings := settings_for(flags))
+    assert (parts(settings), parts(load_settings())) == (tonight, tomorrow)
+
+
+def test_the_first_releases_settings_give_the_printed_game_until_more_is_asked(oink_home):
+    (oink_home / "settings.json").write_text('{"format": 1, "pace": 4}')
+    assert parts(settings_for("")) == set()
+    assert parts(settings_for("--match")) == {"match"}
+
+
+def test_faces_volumes_and_the_monkey_are_set_and_remembered():
+    flags = "--keys Bo=1234567 --face Bo=Pig --uh-uh Ann=any-sound --volume Music=40% --bots 2"
+    save_settings(settings_for(flags))
+    kept = load_settings()
+    assert faces(kept) == ["cat", "pig", "robot-rash", "robot-sums"]
+    assert (kept.players[0].uh_uh, kept.music_volume) == (UhUh.ANY_SOUND, 40)
+
+
+@pytest.mark.parametrize(
+    ("flags", "told"),
+    [
+        ("--volume music=loud", "music=50"),
+        ("--volume speech=0", "10 to 100"),
+        ("--face Ann=horse", "not a face"),
+        ("--voice natural", "oink voice install"),
+    ],
+)
+def test_a_slip_is_named_with_its_cure(flags, told):
+    with pytest.raises(OinkError, match=told):
+        check(settings_for(flags))
