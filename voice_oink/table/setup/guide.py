@@ -44,6 +44,8 @@ class Guide:
         self._listings = SetupMenu(
             editor, self._after, lambda: [Item("Help", self._help), *extras()]
         )
+        self._listed = editor.settings
+        """What the open menu was made from."""
         self._caption = ""
         self._then: Callable[[], None] | None = None
         self._survey: Survey | None = None
@@ -51,7 +53,6 @@ class Guide:
         self._pipeline: Pipeline | None = None
         self._origin = 0
         self._sounds: list[ThreeSounds] = []
-        self._sounding: set[int] = set()
         self._presses = ThreePresses()
         self._keyboard = Keyboard(())
         self._pressed_at = -math.inf
@@ -65,21 +66,22 @@ class Guide:
 
     def hear(self, block: Block) -> list[int]:
         """The microphones, counted from 1, at which somebody was understood."""
+        understood = self._listen(block) if self._equipment.microphones else []
+        if not self._editor.reopening:  # Otherwise what is to be said waits for the next guide.
+            self._speak()
+        return understood
+
+    def _listen(self, block: Block) -> list[int]:
         pipeline, understood = self._fitted_pipeline(block.start), []
         for heard in pipeline.hear(Block(block.start - self._origin, block.samples)):
             if self._editor.reopening:
                 break
-            if isinstance(heard, Began):
-                self._sounding.add(heard.number)
-            elif isinstance(heard, Progress):
+            if not isinstance(heard, Utterance):
                 self._seat_whoever_asks(heard)
             else:
-                self._sounding.discard(heard.number)
                 self._sounds[heard.channel - 1].hear(heard, pipeline.sound_of(heard))
                 if self._utterance(heard, heard.onset + self._origin / RATE):
                     understood.append(heard.channel)
-        if not self._editor.reopening:  # Otherwise what is to be said waits for the next guide.
-            self._speak()
         return understood
 
     def press(self, key: str) -> None:
@@ -121,13 +123,15 @@ class Guide:
             config = hearing_out(GameConfig((), settings.rules, microphones, speaker=True))
             self._pipeline, self._origin = Pipeline(self._equipment.recogniser, config), start
             self._sounds = [ThreeSounds(self._equipment.recogniser.network) for _ in microphones]
-            self._sounding.clear()
         self._survey, self._fitted_to = survey, fitted_to
         return self._pipeline
 
     def _speak(self) -> None:
         editor, announcer = self._editor, self._announcer
         announcer.speech = editor.settings.speech
+        if self.menu.is_open and editor.settings != self._listed:  # As when a phone joins.
+            self.menu.close()
+            editor.unsaid.append("Something has changed.")
         if editor.unsaid:
             announcer.interrupt(*editor.unsaid, *telling.what_next(editor.view, self._by_voice))
             editor.unsaid.clear()
@@ -167,7 +171,7 @@ class Guide:
         if command is Command.CHOOSE:
             self.menu.choose_offered(onset)
         elif command is Command.MENU:
-            self.menu.open("", self._listings.main(), editor.settings.scan_seconds)
+            self._open_menu("")
         elif command is Command.HELP:
             self._help()
         elif command is Command.START and editor.view.problem:
@@ -184,11 +188,16 @@ class Guide:
 
     def _ask_for_menu(self, player: str, at: float) -> None:
         if not self.menu.is_open and self.menu.rested(at):
-            self.menu.open(player, self._listings.main(), self._editor.settings.scan_seconds)
+            self._open_menu(player)
 
-    def _seat_whoever_asks(self, progress: Progress) -> None:
-        for column, sounds in enumerate([] if self._sounding else self._sounds, 1):
-            if (takes := sounds.takes(progress.settled)) and not self.menu.is_open:
+    def _open_menu(self, player: str) -> None:
+        self._listed = self._editor.settings
+        self.menu.open(player, self._listings.main(), self._listed.scan_seconds)
+
+    def _seat_whoever_asks(self, heard: Began | Progress) -> None:
+        for column, sounds in enumerate(self._sounds, 1):
+            its_own = isinstance(heard, Progress) or heard.channel == column
+            if its_own and (takes := sounds.takes(heard)) and not self.menu.is_open:
                 self._join(partial(self._editor.join_by_sound, column, takes))
                 return
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from voice_oink.block import Samples
 from voice_oink.game.cards import OINK
-from voice_oink.heard import Certainty, Reason, Utterance
+from voice_oink.heard import Began, Certainty, Progress, Reason, Utterance
 from voice_oink.hearing.detect.isolation import LEAD_IN
 from voice_oink.hearing.recognise.acoustic import Network
 from voice_oink.hearing.voices.screening import is_sentence
@@ -36,8 +36,10 @@ class ThreeSounds:
         self._run: list[tuple[Utterance, Samples | None]] = []
         """The sounds since the last long gap, each with its take if it could be one."""
         self._judged = True
+        self._sounding: set[int] = set()
 
     def hear(self, said: Utterance, sound: Samples | None) -> None:
+        self._sounding.discard(said.number)
         near = sound is not None and clearance(sound, LEAD_IN) > TAKE_DB
         if said.reason in _NOBODYS or (said.reason is Reason.NOISE and not near):
             return
@@ -47,9 +49,12 @@ class ThreeSounds:
         self._run = [*self._run[-MOST_TIMES:], (said, as_take(sound) if usable else None)]
         self._judged = False
 
-    def takes(self, quiet_until: float) -> tuple[Samples, ...]:
+    def takes(self, heard: Began | Progress) -> tuple[Samples, ...]:
         """Nothing, until the sounds have been made and it has been quiet since."""
-        if self._judged or quiet_until < self._run[-1][0].end + QUIET:
+        if isinstance(heard, Began):
+            self._sounding.add(heard.number)
+            return ()
+        if self._judged or self._sounding or heard.settled < self._run[-1][0].end + QUIET:
             return ()
         self._judged, run = True, self._run
         gaps = [math.inf, *(b.onset - a.end for (a, _), (b, _) in pairwise(run))]
