@@ -8,7 +8,9 @@ from voice_oink.store.settings_file import load_settings
 from voice_oink.store.voices import save_voice
 
 
-def test_a_switch_takes_a_seat_lets_phones_in_and_comes_back_from_the_table(room, monkeypatch, capsys):
+def test_a_switch_takes_a_seat_lets_phones_in_and_comes_back_from_the_table(
+    room, monkeypatch, capsys
+):
     def through_the_menu(*items):
         room.wait(0.7)
         for _ in range(2):

@@ -249,7 +249,7 @@ WHY_IGNORED: Mapping[Reason | Excuse, str] = {
     Reason.REPEAT: "the same call again",
     Excuse.NO_CARD: "no card was open",
     Excuse.PAUSED: "the game was paused",
-    Excuse.NO_PLAYER: "nobody plays on that channel",
+    Excuse.NO_PLAYER: "nobody plays at that microphone",
     Excuse.COMMAND: "a command",
     Excuse.TOO_EARLY: "too soon after the card",
     Excuse.CARD_BEFORE: "late for the card before",

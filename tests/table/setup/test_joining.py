@@ -25,9 +25,7 @@ SOUNDS = {
 
 
 @pytest.mark.parametrize(("sounds", "gap", "takes"), SOUNDS.values(), ids=SOUNDS)
-def test_only_one_sound_made_three_times_takes_a_seat(
-    recogniser, sounds, gap, takes
-):
+def test_only_one_sound_made_three_times_takes_a_seat(recogniser, sounds, gap, takes):
     audio = np.pad(np.concatenate([np.pad(s, (0, round(gap * RATE))) for s in sounds]), 24_000)
     audio += np.random.default_rng(0).normal(0, 0.002, len(audio)).astype(np.float32)
     config = hearing_out(GameConfig((), Rules(), [Microphone()], speaker=False))

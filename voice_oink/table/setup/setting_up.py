@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from queue import SimpleQueue
 
-from voice_oink.block import RATE, Block
+from voice_oink.block import Block
 from voice_oink.errors import OinkError
 from voice_oink.heard import OneSound
 from voice_oink.hearing.recognise.recogniser import Recogniser
@@ -31,13 +31,11 @@ from voice_oink.table.news import Caption, Levels, Notice, Overheard
 from voice_oink.table.setup.draft import with_devices_named, without_claims
 from voice_oink.table.setup.editor import Editor
 from voice_oink.table.setup.guide import Guide
+from voice_oink.table.setup.own_voice import OwnVoice
 from voice_oink.table.setup.survey import as_sentence
 from voice_oink.table.setup.view import Claim, SetupView
 
 SetupNews = SetupView | Levels | Notice | Overheard | Caption
-
-RINGING = round(0.4 * RATE)
-"""Samples after the speaker's last sound in which a microphone may still hear it. A guess."""
 
 
 class SettingUp(Editor):
@@ -140,7 +138,7 @@ class SettingUp(Editor):
     def _hear_players(self, speech: Speech) -> None:
         inputs, survey = self.survey.in_use, self.survey
         check, meters = MicrophoneCheck(sockets(inputs), None), Meters(survey.columns)
-        microphones, spoke_until = calibrated(sockets(inputs), self._notice), 0
+        microphones, own_voice = calibrated(sockets(inputs), self._notice), OwnVoice()
         with LiveSource(inputs) as source, ExitStack() as stack:
             equipment = Equipment(source, speech, self._recogniser(), microphones, {})
             self._guide = guide = Guide(self, equipment, self._extras, self._tell)
@@ -152,8 +150,7 @@ class SettingUp(Editor):
                 for channel in guide.hear(block):
                     if self._states.get(inputs[channel - 1]) in (None, State.WAITING, State.MUTED):
                         self._states[inputs[channel - 1]] = State.HEARD
-                spoke_until = block.end + RINGING if block.samples[:, -1].any() else spoke_until
-                if block.start >= spoke_until:  # The game's own voice is nobody's shout.
+                if not own_voice.is_in(block):
                     check.hear(Block(block.start, block.samples[:, :-1]))
                 self._note_states(inputs, [report.state for report in check.reports()])
                 if survey is not self.survey and not self.reopening:

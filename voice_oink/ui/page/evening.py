@@ -93,30 +93,13 @@ class Evening:
         def tell(news: SetupNews) -> None:
             loop.call_soon_threadsafe(self._show_setup, news)
 
-        def extras() -> list[Item]:
-            def item(text: str, message: Message, said: str) -> Item:
-                def choose() -> None:
-                    loop.call_soon_threadsafe(self.pages.receive, message, lambda _: None)
-                    setup.unsaid.append(said)
-
-                return Item(text, choose)
-
-            on = not self._recording
-            record = "Record the games" if on else "Stop recording"
-            return [
-                item("Use our phones", {"action": "use_phones"}, USE_PHONES),
-                item(
-                    record, {"action": "record", "on": on}, f"Recording is {'on' if on else 'off'}."
-                ),
-            ]
-
-        setup = SettingUp(
+        setup: SettingUp = SettingUp(
             self._settings,
             lambda: self._recogniser,
             tell,
             self.doorway.phones,
             remember=True,
-            extras=extras,
+            extras=lambda: self._spoken_items(setup, loop),
         )
         self._next = None
         with self.doorway.guests.at(setup):
@@ -198,6 +181,28 @@ class Evening:
             self._current = None
             activity.close()
             await asyncio.wait([job])
+
+    def _spoken_items(self, setup: SettingUp, loop: asyncio.AbstractEventLoop) -> list[Item]:
+        """Set-up's thread asks for these, and calls them. Each does what its button does."""
+
+        def act(message: Message, done: str) -> None:
+            try:
+                self._act(message)
+            except OinkError as error:
+                done = as_sentence(str(error))
+            setup.do(lambda _: setup.unsaid.append(done))
+
+        def item(text: str, message: Message, done: str) -> Item:
+            def choose() -> None:
+                loop.call_soon_threadsafe(act, message, done)
+
+            return Item(text, choose)
+
+        phones = item("Use our phones", {"action": "use_phones"}, USE_PHONES)
+        record = item("Record the games", {"action": "record", "on": True}, "Recording is on.")
+        if self._recording:
+            record = item("Stop recording", {"action": "record", "on": False}, "Recording is off.")
+        return [record] if self.doorway.phones.let_in else [phones, record]
 
     def _show_setup(self, news: SetupNews) -> None:
         if isinstance(news, SetupView):

@@ -177,7 +177,7 @@ export function menuBoard({ player, title, items, current }) {
     );
   return h(
     "section.menu.panel",
-    { "data-long": items.some((item) => item.length > 24), "data-many": items.length > 12 },
+    { "data-long": items.some((item) => item.length > 18), "data-many": items.length > 12 },
     h("h2.name", {}, player && title === "Menu." ? `Menu for ${player}` : title.replace(/\.$/, "")),
     h("ol", {}, items.map(entry)),
     h(
