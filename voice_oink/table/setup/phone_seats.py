@@ -1,5 +1,6 @@
 """The changes that phones make to the settings, as they come and go."""
 
+import secrets
 from dataclasses import replace
 
 from voice_oink.errors import OinkError
@@ -7,7 +8,7 @@ from voice_oink.game.rules import MOST_PLAYERS, name_key
 from voice_oink.settings import Entrant, Settings
 from voice_oink.table.setup.draft import key_style, with_keys
 from voice_oink.table.setup.lineup import is_chosen
-from voice_oink.table.setup.roster import with_other_players
+from voice_oink.table.setup.roster import joined, left_out, with_other_players
 from voice_oink.table.setup.view import KeyStyle
 
 ALOUD = (KeyStyle.NONE, KeyStyle.SLAP)
@@ -34,15 +35,20 @@ def check_room(name: str, players: tuple[Entrant, ...]) -> None:
         raise OinkError(f"All {MOST_PLAYERS} seats are taken. Ask the table to make room.")
 
 
+def on_a_phone(settings: Settings, name: str) -> Entrant:
+    """A newcomer, with the needs of whoever is resting under that name."""
+    known = next((p for p in settings.resting if name_key(p.name) == name_key(name)), Entrant(name))
+    alone = known if known.phone else replace(known, team=False, slap_key=None)
+    return replace(alone, device=None, channel=alone.channel and 1, phone=secrets.token_hex(4))
+
+
 def with_phone(settings: Settings, player: Entrant, style: KeyStyle | None) -> Settings:
     """Seat a phone's player before the bots, unless they have a seat. None keeps their style."""
     if all(other.phone != player.phone for other in settings.players):
         check_room(player.name, settings.players)
-        people = [other for other in settings.players if not other.bot]
-        bots = [other for other in settings.players if other.bot]
-        settings = replace(settings, players=(*people, player, *bots))
+        settings = joined(settings, player, makes_way=False)
         # The keys that they had at another table may be somebody else's at this one.
-        settings = with_keys(settings, len(people), key_style(player))
+        settings = with_keys(settings, settings.players.index(player), key_style(player))
     place = [other.phone for other in settings.players].index(player.phone)
     if style in (None, key_style(settings.players[place])):
         return settings
@@ -54,5 +60,6 @@ def with_phone(settings: Settings, player: Entrant, style: KeyStyle | None) -> S
     return replace(settings, players=tuple(players))
 
 
-def without_phone(settings: Settings, phone: str | None) -> Settings:
-    return replace(settings, players=tuple(p for p in settings.players if p.phone != phone))
+def without_phone(settings: Settings, phone: str) -> Settings:
+    phones = [player.phone for player in settings.players]
+    return left_out(settings, phones.index(phone)) if phone in phones else settings

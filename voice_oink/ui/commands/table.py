@@ -63,7 +63,6 @@ def run(args: argparse.Namespace) -> int:
                 show([news])
 
         evening = Evening(settings, args.seed, args.record, log, show_download)
-        evening.doorway.guests.remember(remembered.players)
         if address:
             evening.doorway.open(address)
         set_up = args.setup or with_phones or not known

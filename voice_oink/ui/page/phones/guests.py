@@ -2,9 +2,9 @@
 
 import secrets
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from voice_oink.errors import OinkError
@@ -13,7 +13,13 @@ from voice_oink.settings import Entrant, Settings
 from voice_oink.table.audio.phones import Phones, Post, Uplink
 from voice_oink.table.news import View
 from voice_oink.table.play.table import Table
-from voice_oink.table.setup.phone_seats import ALOUD, check_room, with_phone, without_phone
+from voice_oink.table.setup.phone_seats import (
+    ALOUD,
+    check_room,
+    on_a_phone,
+    with_phone,
+    without_phone,
+)
 from voice_oink.table.setup.setting_up import SettingUp
 from voice_oink.table.setup.view import KeyStyle
 
@@ -40,10 +46,8 @@ class Guest:
 class Guests:
     def __init__(self, phones: Phones, settings: Settings) -> None:
         self._phones, self._settings = phones, settings
-        self._known: dict[str, Entrant] = {}
         self._guests: dict[str, Guest] = {}
         self._activity: SettingUp | Table | None = None
-        self.remember(settings.players)
 
     @property
     def players(self) -> tuple[Entrant, ...]:
@@ -72,10 +76,6 @@ class Guests:
         finally:
             self._follow()
             self._activity = None
-
-    def remember(self, players: Iterable[Entrant]) -> None:
-        """Whoever joins under one of these names gets that player's needs."""
-        self._known |= {name_key(player.name): player for player in players if not player.bot}
 
     def find(self, token: str) -> Guest | None:
         self._follow()
@@ -117,10 +117,7 @@ class Guests:
 
     def _newcomer(self, name: str) -> Entrant:
         check_room(name, (*self.players, *(g.player for g in self.joined if not g.seated)))
-        known = self._known.get(name_key(name), Entrant(name))
-        alone = known if known.phone else replace(known, team=False, slap_key=None)
-        channel = alone.channel and 1
-        return replace(alone, name=name, device=None, channel=channel, phone=secrets.token_hex(4))
+        return on_a_phone(self._settings, name)
 
     def _drop(self, guest: Guest) -> None:
         guest.uplink.close()
@@ -128,9 +125,8 @@ class Guests:
 
     def _follow(self) -> None:
         """Take in what has changed at the table, and ask set-up for the seats that are wanted."""
-        if (activity := self._activity) and activity.settings is not self._settings:
+        if activity := self._activity:
             self._settings = activity.settings
-            self.remember(self.players)
         for guest in self.joined:
             if seat := next((p for p in self.players if p.phone == guest.player.phone), None):
                 guest.player, guest.seated = seat, True
