@@ -27,6 +27,8 @@ KIM = Entrant("Kim", channel=None, call_keys=dict(zip(CALLS.values(), "mbwcpho",
 LEE = Entrant("Lee", channel=None, call_keys=dict(zip(CALLS.values(), "1234567", strict=True)))
 GIZMO = Entrant("Gizmo", channel=None, bot=Speed.FAST)
 PIGS = ",".join(["pig 7"] * 12)
+REASON = 2.5
+"""Seconds in which the host says why it was a mistake."""
 QUICK = {"party": True, "pace": 1.5}
 
 
@@ -76,7 +78,7 @@ def test_the_monkey_dances_until_uh_uh_and_talk_will_not_do(sit_down):
     assert (evening.view.party.monkeys, len(evening.all(Reveal))) == (("Ann",), 1)
     hear(1, uh_uh=True)
     assert (evening.view.party.monkeys, evening.view.party.cheered) == ((), ("Ann",))
-    assert wait_after(evening, closed) < PATIENCE + 1
+    assert wait_after(evening, closed) < PATIENCE + REASON
     assert "What a monkey!" in evening.captions
 
 
@@ -89,7 +91,7 @@ def test_a_silent_monkey_holds_play_briefly_and_is_then_excused(sit_down):
         evening.press("m", 0.7)
         evening.wait(0.2)
         danced.append(evening.view.party.monkeys)
-        assert evening.next(Reveal).at - evening.all(Mistake)[-1].onset < PATIENCE + 1
+        assert evening.next(Reveal).at - evening.all(Mistake)[-1].onset < PATIENCE + REASON
     assert danced == [("Ann",), ("Ann",), ()]
 
 
@@ -204,7 +206,7 @@ def test_slowed_shouts_keep_their_pitch_and_their_gap_grows_exactly():
 
 def test_records_follow_a_correction_and_a_game_that_is_quit_leaves_none(sit_down, command):
     table = {"remember": True, "linger": 60}
-    evening = sit_down(KIM, LEE, deck="pig 7, pig 7", table=table, **QUICK)
+    evening = sit_down(KIM, LEE, deck="pig 7, cat 1, cow 1, dog 1", table=table, **QUICK)
     win(evening, "o", 0.5)
     evening.next(Over)
     evening.catch_up()

@@ -200,8 +200,9 @@ class LiveGame:
         if isinstance(heard, Utterance):
             self.party.hear(heard, self.pipeline.sound_of(heard), origin)
         self._pass_on(self._game.hear(heard))
-        if self._game.blundered and self._game.blundered is not self._explained:
-            self._explained = self._game.blundered
+        blundered, dancing = self._game.blundered, self._host.party.monkey.dancing
+        if blundered and blundered is not self._explained and not dancing:  # The monkey goes first.
+            self._explained = blundered
             self._commentary.explain(self._explained.due)
             if self._host.announcer.problem and self._attended:
                 self._host.announcer.drop_asides()
