@@ -44,7 +44,7 @@ def tempered(habits: Habits, temper: Temper) -> Habits:
     """Each temper gains something and gives something away. Guesses, big enough to be noticed."""
     match temper:
         case Temper.RASH:
-            return replace(habits, usual=habits.usual * 0.85, errs=habits.errs * 2.5)
+            return replace(habits, usual=habits.usual * 0.85, errs=habits.errs * 1.75)
         case Temper.SLOW_AT_SUMS:
             return replace(habits, usual=habits.usual * 0.9, sums=habits.usual * 0.5)
         case Temper.DREAMY:

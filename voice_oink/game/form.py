@@ -77,6 +77,11 @@ class Chronicle:
         taken = [b - a for a, b in pairwise(self._cards) if b - a < _A_BREAK]
         return mean(taken) if taken else None
 
+    @property
+    def is_taken(self) -> bool:
+        """Whether somebody has won the card that is up."""
+        return self._ledger.card in self.stacks()
+
     def stacks(self) -> dict[float, Won | Tie]:
         """Those that stand, by their card and in its order."""
         ledger = self._ledger

@@ -11,8 +11,8 @@ from voice_oink.game.rules import Rules
 GAMES = 3
 SECONDS = 120
 """What a game should last."""
-FIRST_CARDS, FEWEST_CARDS = 48, 24
-"""At `bench.tempo`'s tables a card and its share of the verdicts take from 2 to 3 s."""
+FIRST_CARDS, FEWEST_CARDS = 42, 24
+"""A card, with its share of the verdicts and the monkeys, takes a family about 3 s."""
 
 _SEEDS = 10**6
 """Far more than there are orders of twists, and within what a stored number may be."""

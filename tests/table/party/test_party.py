@@ -20,7 +20,7 @@ from voice_oink.store.spoken_names import load_spoken_name
 from voice_oink.store.voices import delete_voice
 from voice_oink.table.announcer.phrases import _is_harmless
 from voice_oink.table.news import Caption, Overheard, Phase
-from voice_oink.table.party.banter import LINES
+from voice_oink.table.party.banter import LINES, OOPS
 from voice_oink.table.party.monkey import LESSON, PATIENCE
 
 KIM = Entrant("Kim", channel=None, call_keys=dict(zip(CALLS.values(), "mbwcpho", strict=True)))
@@ -151,6 +151,16 @@ def test_a_bot_is_heard_only_after_its_verdict_in_a_voice_of_its_own(sit_down, p
     clip = next(clip for at, clip in clips if at >= evening.told_at[id(won)])
     assert clip.seconds == pytest.approx(speech.clip("Oink!").seconds / 1.35, rel=0.01)
     assert evening.all(Press) and not evening.all(Overheard)
+
+
+def test_a_bot_owns_up_to_a_mistake_only_when_the_card_is_over(sit_down):
+    evening = sit_down(KIM, GIZMO, **QUICK)
+    habits = evening.table._loop.sitting.stage._game.habits
+    habits["Gizmo"] = replace(habits["Gizmo"], errs=1)
+    closed = evening.next(Closed)
+    assert (len(evening.all(Mistake)), evening.captions[-1]) == (1, "Cow, one.")
+    assert wait_after(evening, closed) < 2
+    assert OOPS in evening.captions and "keep quiet" not in " ".join(evening.captions)
 
 
 def test_alone_there_is_a_streak_to_beat_and_the_bots_quicken_with_it(sit_down):

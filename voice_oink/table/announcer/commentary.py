@@ -9,6 +9,7 @@ from voice_oink.settings import Settings
 from voice_oink.sound.speech.chimes import Chime
 from voice_oink.table.announcer import phrases
 from voice_oink.table.announcer.announcer import Announcer, Line
+from voice_oink.table.characters import characters
 from voice_oink.wording import count
 
 _line = partial(Line, of_event=True)
@@ -39,7 +40,7 @@ class Commentary:
                 self._announce_card(event)
             case events.Won() | events.Tie() | events.Unclaimed():
                 self._announce_verdict(event)
-            case events.Mistake():
+            case events.Mistake() if event.player not in characters(self._settings):
                 self._mistaken = True
                 announcer.say(_line(script.mistake(event), Chime.MISTAKE, holds=False))
             case events.BackIn():

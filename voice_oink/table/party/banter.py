@@ -1,12 +1,13 @@
 """The host's word on each stack. It knows the game, and gives way to the next card."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 
 from voice_oink.game.cards import CALLS
-from voice_oink.game.events import Event, PhotoFinish, Won
+from voice_oink.game.events import Event, Mistake, PhotoFinish, Won
 from voice_oink.game.form import Chronicle
 from voice_oink.game.live import VERDICT
 from voice_oink.settings import Settings
@@ -45,6 +46,7 @@ LINES: Mapping[Occasion, tuple[str, ...]] = {
     Occasion.ANY: ("{} gets it!", "Nice one {}!", "That's {}'s!", "Well done {}!", "Yes {}!"),
 }
 NAME_ALONE = "{}!"
+OOPS = "Uh uh! Silly me!"
 
 
 class Banter:
@@ -63,7 +65,7 @@ class Banter:
 
     def prepare(self) -> None:
         wordings = [NAME_ALONE, *(line for lines in [*LINES.values()][::-1] for line in lines)]
-        calls = [_call(call) for call in CALLS.values()] if self._bots else []
+        calls = [OOPS, *map(_call, CALLS.values())] if self._bots else []
         names = self._script.names.values()
         self._announcer.prepare([*calls, *(line.format(n) for line in wordings for n in names)])
 
@@ -73,6 +75,15 @@ class Banter:
             self._sound_of(event)
         elif isinstance(event, PhotoFinish):
             self._margin = event.margin_ms
+
+    def own_up(self, mistakes: Sequence[Mistake]) -> bool:
+        """Once the card is settled. True if only bots erred, who need not be told why."""
+        bots = [one for one in mistakes if one.player in self._bots]
+        if bots and self._holds:
+            self._announcer.say(*(Line(self._script.mistake(one), of_event=True) for one in bots))
+        elif len(bots) == len(mistakes) > 0 and not self._chronicle.is_taken:
+            self._announcer.say(self._as_bot(bots[0].player, OOPS))
+        return len(bots) == len(mistakes) > 0
 
     def hush(self) -> None:
         self._won = None
@@ -86,12 +97,14 @@ class Banter:
 
     def _sound_of(self, won: Won) -> None:
         """A bot is heard only now, when it can no longer hide a person's call or prompt one."""
-        bot = self._bots.get(won.player)
-        if bot and not self._holds:
-            voice = partial(robotic, pitch=bot.pitch, buzz=bot.buzz)
-            self._announcer.say(Line(_call(won.call), holds=False, of_event=True, effect=voice))
+        if won.player in self._bots and not self._holds:
+            self._announcer.say(replace(self._as_bot(won.player, _call(won.call)), holds=False))
         else:
             self._announcer.sound(Chime.WON)
+
+    def _as_bot(self, name: str, text: str) -> Line:
+        bot = self._bots[name]
+        return Line(text, of_event=True, effect=partial(robotic, pitch=bot.pitch, buzz=bot.buzz))
 
     def _words(self, won: Won, seconds: float) -> str:
         """The occasion's next line that is over in time, or else the name alone."""

@@ -49,7 +49,7 @@ class PartyGame:
         self._chronicle = Chronicle(
             {p.name: left.form(p.name) if left else Form() for p in settings.players}
         )
-        self._banter = Banter(party.announcer, party.script, settings, self._chronicle)
+        self.banter = Banter(party.announcer, party.script, settings, self._chronicle)
         self.replay = SlowReplay(party.announcer, party.script, party.equipment.columns)
         self._alone = party.people[0] if settings.party and len(party.people) == 1 else None
         self._celebrated = self._tune_is_due = False
@@ -65,7 +65,7 @@ class PartyGame:
             game.pacing.least = party.least_pace
         self._habits = dict(game.habits)
         self._keep_up()
-        self._banter.to_beat = self._streak.to_beat if self._streak else None
+        self.banter.to_beat = self._streak.to_beat if self._streak else None
 
     @property
     def celebrating(self) -> bool:
@@ -110,7 +110,7 @@ class PartyGame:
         if self._twist:  # With no voice, it has to be read.
             self._game.hold(sum(map(len, lines)) / READING_RATE)
         if self._settings.party:
-            self._banter.prepare()
+            self.banter.prepare()
 
     def status(self) -> list[str]:
         """What is shown beside the scores, for whoever asks to hear those."""
@@ -130,7 +130,7 @@ class PartyGame:
         party = self._party
         party.names.tick()
         party.monkey.tick(now)
-        self._banter.tick(now)
+        self.banter.tick(now)
         if party.monkey.dancing or party.monkey.cheered:
             self._game.hold(STEP)
         if self._tune_is_due and not party.announcer.busy:
@@ -141,10 +141,10 @@ class PartyGame:
         self._chronicle.note(event)
         if self._settings.party:
             self._party.monkey.note(event)
-            self._banter.note(event)
+            self.banter.note(event)
             self.replay.note(event)
         if isinstance(event, Reveal | Paused | Corrected | Over):
-            self._banter.hush()
+            self.banter.hush()
         if isinstance(event, Won | Tie | Corrected):
             self._keep_up()
         if isinstance(event, Over) and not event.unfinished:

@@ -203,7 +203,8 @@ class LiveGame:
         blundered, dancing = self._game.blundered, self._host.party.monkey.dancing
         if blundered and blundered is not self._explained and not dancing:  # The monkey goes first.
             self._explained = blundered
-            self._commentary.explain(self._explained.due)
+            if not self.party.banter.own_up(self._view.mistakes):
+                self._commentary.explain(blundered.due)
             if self._host.announcer.problem and self._attended:
                 self._host.announcer.drop_asides()
                 self._game.hold(REASON)
