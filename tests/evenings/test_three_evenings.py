@@ -37,7 +37,7 @@ def choose(room, say_so, *items):
 
 
 def test_a_family_disputes_renames_and_quits_halfway(room, oink_home):
-    room.microphones = ["Left", "Right"]
+    room.microphones, room.has_speaker = ["Left", "Right"], False
     room.open(*PRINTED, "--cards", 24, "--no-practice")
     room.send("remove", place=2)
     room.send("remove", place=1)
@@ -165,5 +165,5 @@ def test_a_player_who_cannot_see_is_told_everything(room):
     room.open()
     room.hears('Say "carry on".')
     ask("carry on")
-    room.hears("Family has ")
+    room.until(lambda: any(line.startswith("Family has ") for line in room.said))
     assert "Family has 0." not in room.said and load_settings().listening
