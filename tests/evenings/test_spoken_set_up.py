@@ -1,5 +1,7 @@
 """The ways into set-up that the three evenings don't take."""
 
+from ipaddress import ip_address
+
 from synthetic import hum
 
 from voice_oink.heard import Command
@@ -20,7 +22,9 @@ def test_a_switch_takes_a_seat_lets_phones_in_and_comes_back_from_the_table(
             room.wait(0.4)
             room.send("press", key="space")
 
-    monkeypatch.setattr("voice_oink.ui.page.phones.door.address_for", lambda _: "127.0.0.1")
+    monkeypatch.setattr(
+        "voice_oink.ui.page.phones.door.address_for", lambda _: ip_address("127.0.0.1")
+    )
     room.microphones = []
     room.open()
     for _ in range(3):

@@ -100,7 +100,7 @@ def test_players_are_listed_by_voice_or_by_seat(capsys):
     assert main(["players"]) == 0
     assert capsys.readouterr().out.splitlines() == [
         "Ann: moo (3 takes); plays with any sound; at the table",
-        "Bo: no voice enrolled; at the table",
+        "Bo: no voice learnt; at the table",
     ]
 
 

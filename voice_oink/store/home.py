@@ -53,8 +53,8 @@ def write_atomically(path: Path, content: bytes) -> None:
     """Leave the old file or the whole new one, whatever happens meanwhile."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        sweep_drafts(path.parent, ABANDONED)
-        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+        sweep_drafts(path.parent)
+        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
         try:
             with os.fdopen(handle, "wb") as file:
                 file.write(content)
@@ -67,10 +67,10 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise unwritable(path, error) from error
 
 
-def sweep_drafts(folder: Path, older_than: float) -> None:
+def sweep_drafts(folder: Path) -> None:
     for draft in folder.glob(".*.part"):
         with suppress(OSError):
-            if time.time() - draft.stat().st_mtime >= older_than:
+            if time.time() - draft.stat().st_mtime >= ABANDONED:
                 draft.unlink()
 
 

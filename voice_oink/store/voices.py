@@ -6,7 +6,6 @@ from them afresh.
 
 import base64
 import hashlib
-import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -82,15 +81,13 @@ def change_voice(name: str, change: Callable[[Voice], Voice]) -> Voice:
 def delete_voice(name: str) -> bool:
     """Remove a player's voice, with any damaged or half-written copies. False if there was none."""
     path = voice_path(name, None)
-    copies = list(path.parent.glob(f"{path.name}*"))
+    copies = [*path.parent.glob(f"{path.name}*"), *path.parent.glob(f".{path.name}.*.part")]
+    sweep_drafts(path.parent)
     try:
         for copy in copies:
             copy.unlink(missing_ok=True)
     except OSError as error:
         raise unwritable(path, error) from error
-    if copies:
-        with locked(_folder(None) / "all"):  # So nobody is writing one.
-            sweep_drafts(path.parent, older_than=-math.inf)
     return bool(copies)
 
 

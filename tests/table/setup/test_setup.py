@@ -1,5 +1,6 @@
 """Set-up's logic, with no screen."""
 
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,7 @@ from voice_oink.settings import Entrant, Settings, check
 from voice_oink.sound.live.devices import Device, Input
 from voice_oink.store.recordings import note_folder
 from voice_oink.store.settings_file import load_settings
-from voice_oink.store.voices import load_voice, load_voices, save_voice
+from voice_oink.store.voices import load_voice, load_voices, save_voice, voice_path
 from voice_oink.table.audio.check import State
 from voice_oink.table.audio.claim import first_shout
 from voice_oink.table.menu import BACK
@@ -170,7 +171,10 @@ def test_the_family_under_one_persons_name_is_no_team(name, team):
 def test_a_new_name_takes_the_voice_along_but_never_another_players(oink_home):
     for name in ("Ann", "Bo", "Cy"):
         taught(name)
-    (oink_home / "voices" / ".killed.part").write_text("half a voice")
+    anns = voice_path("Ann", None)
+    anns.with_name(f".{anns.name}.x.part").write_text("half a voice")
+    (old := anns.with_name(".killed.part")).write_text("as the first release left one")
+    os.utime(old, (0, 0))
     setup = editing(Entrant("Ann"), Entrant("Bo"))
     for taken in ("bo", "Cy"):
         with pytest.raises(OinkError, match="Choose another name"):
