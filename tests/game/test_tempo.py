@@ -85,10 +85,11 @@ def test_a_twist_comes_up_in_a_short_lively_game(twist):
     assert changed.count(0) <= 2
 
 
-def test_a_guess_sits_out_in_the_lively_deal_and_an_honest_slip_does_not():
-    script = "1 cow 1; 1.3 Ann moo; 1.9 Bo moo"
-    assert told(play(script, deal=Deal.LIVELY)) == "Ann errs out 10; Bo errs"
-    assert told(play(script)) == "Ann errs; Bo errs"
+def test_a_second_guess_sits_out_long_in_the_lively_deal_and_an_honest_slip_does_not():
+    script = "1 cow 1; 1.3 Ann moo; 1.9 Bo moo; 3 cat 1; 3.3 Ann moo; 3.9 Bo moo"
+    first = "Ann errs; Bo errs; "
+    assert told(play(script, deal=Deal.LIVELY)) == first + "Ann errs out 10; Bo errs out 1"
+    assert told(play(script)) == first + "Ann errs out 1; Bo errs out 1"
 
 
 def test_the_pace_quickens_for_adults_and_changes_only_with_a_new_stack():

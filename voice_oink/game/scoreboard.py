@@ -29,7 +29,8 @@ at every card loses (docs/rules.md)."""
 
 GUESS, GUESS_SITS_OUT = 550, 10
 """In the lively deal a guess is right more often, so it must cost more: a mistake made within so
-many milliseconds, before most adults could read the card, sits out so many cards at least."""
+many milliseconds, before most adults could read the card, sits out so many cards at least.
+A player's first is let off, since it may be a slow child's answer to the card before."""
 
 
 @dataclass(frozen=True)
@@ -216,7 +217,8 @@ class Scoreboard:
             return Penalty.DISCARD
         if setting is Penalty.MONKEY and not player.team:
             guessed = self._rules.deal is Deal.LIVELY and ms(took) < GUESS
-            sits_out = max(seat.mistakes, GUESS_SITS_OUT if guessed else 0)
+            sits_out = max(seat.mistakes, GUESS_SITS_OUT if guessed and seat.guesses else 0)
+            self._change(name, guesses=seat.guesses + guessed)
             self._change(name, mistakes=seat.mistakes + 1, clean=0, sits_out=sits_out)
             self._clear_if_all_out()
         return Penalty.NONE if setting is Penalty.NONE else Penalty.MONKEY
@@ -232,6 +234,7 @@ class Scoreboard:
             self._change(name, mistakes=fewer, sits_out=max(0, seat.sits_out - 1))
         else:
             mistakes, clean = min(seat.mistakes, was.mistakes), seat.clean + was.clean
+            self._change(name, guesses=was.guesses)
             self._change(name, mistakes=mistakes, clean=min(CLEAN_CARDS, clean), sits_out=0)
         return cards
 

@@ -19,6 +19,8 @@ class Seat:
     """For this many of the coming cards."""
     stacks: int = 0
     auto_handicap: float = 0.0
+    guesses: int = 0
+    """In the lively deal, mistakes made too soon for the card to have been read."""
 
 
 @dataclass(frozen=True)

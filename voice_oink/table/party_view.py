@@ -54,8 +54,6 @@ class PartyView:
     match: MatchView | None = None
     twist: str | None = None
     """This game's, in a few words."""
-    total: int = 7
-    """What two numbers must make."""
     monkeys: tuple[str, ...] = ()
     """Who is dancing, until they say "uh uh"."""
     cheered: tuple[str, ...] = ()

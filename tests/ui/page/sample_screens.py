@@ -78,7 +78,8 @@ def table_screens(names):
         return [shown, levels, *map(passing, news)]
 
     ready = replace(play, phase=Phase.READY, commands=commands("start quit"))
-    in_phase = {"ready": (ready, []), "playing": (play,), "paused": (paused,), "over": (over,)}
+    partying = replace(play, commands=commands(f"{IN_PLAY} replay"))
+    in_phase = {"ready": (ready, []), "playing": (partying,), "paused": (paused,), "over": (over,)}
     return {
         **{
             n: screen(*in_phase[phase], party=one) for n, (phase, one) in party_views(names).items()

@@ -5,7 +5,6 @@ from dataclasses import replace
 from voice_oink.block import Samples
 from voice_oink.game import bots
 from voice_oink.game.awards import awards
-from voice_oink.game.cards import SEVEN
 from voice_oink.game.dealer import Dealer, shuffled
 from voice_oink.game.events import Corrected, Event, Over, Paused, Press, Reveal, Tie, Won
 from voice_oink.game.form import Chronicle, Form
@@ -44,8 +43,8 @@ class PartyGame:
         seed: int,
         left: Unfinished | None,
     ) -> None:
-        self._party, self._settings, self._twist, self._game = party, settings, rules.twist, game
-        self._rules = rules
+        self._party, self._settings, self._rules, self._game = party, settings, rules, game
+        self._twist = rules.twist
         self._chronicle = Chronicle(
             {p.name: left.form(p.name) if left else Form() for p in settings.players}
         )
@@ -80,7 +79,6 @@ class PartyGame:
         return PartyView(
             self._standing,
             wording.twist_in_short(self._twist) if self._twist else None,
-            self._twist.total if self._twist else SEVEN,
             party.monkey.dancing,
             party.monkey.cheered,
             self.replay.view(),

@@ -94,7 +94,7 @@ class SlowReplay:
 
     def _play(self, race: _Race, title: str) -> None:
         # A long gap is shortened to the ear and the eye. The words give it in full.
-        onsets = (BEFORE, BEFORE + min(race.gap_ms, 2 * CLOSE) / 1000)
+        onsets = (BEFORE, BEFORE + min(race.gap_ms, CLOSE) / 1000)
         seconds = onsets[1] + SHOUT
         lanes = tuple(
             Lane(player, onset, outline(shout, onset, seconds))

@@ -63,8 +63,11 @@ def standing(match: MatchView | None, script: Script) -> list[str]:
     if not match:
         return []
     if not match.over:
-        left = match.games - match.played
-        return [f"The match has {count(left, 'game')} to go."]
+        most, left = max(match.wins.values()), count(match.games - match.played, "game")
+        leaders = [name for name, wins in match.wins.items() if wins == most]
+        if len(leaders) > 1:
+            return [f"The match is level, with {left} to go."]
+        return [f"{script.who(leaders)} leads the match, with {left} to go."]
     wins = "wins" if len(match.champions) == 1 else "share"
     champions = f"{script.who(match.champions)} {wins} the match!"
     given = (f"{one.title}: {script.names[one.player]}, {one.why}!" for one in match.awards)

@@ -10,7 +10,7 @@ from voice_oink.errors import OinkError
 from voice_oink.game.events import SWITCH
 from voice_oink.heard import Began, Command, Progress, Utterance
 from voice_oink.table.announcer import phrases
-from voice_oink.table.announcer.announcer import Announcer
+from voice_oink.table.announcer.announcer import Announcer, Volumes
 from voice_oink.table.audio.equipment import Equipment
 from voice_oink.table.feedback import overheard
 from voice_oink.table.keyboard import DOUBLE_PRESS, SWITCH_REST, Keyboard
@@ -128,7 +128,7 @@ class Guide:
 
     def _speak(self) -> None:
         editor, announcer = self._editor, self._announcer
-        announcer.speech = editor.settings.speech
+        announcer.speech, announcer.volumes = editor.settings.speech, Volumes.of(editor.settings)
         if self.menu.is_open and editor.settings != self._listed:  # As when a phone joins.
             self.menu.close()
             editor.unsaid.append("Something has changed.")
