@@ -13,6 +13,7 @@ __all__ = [
     "Certainty",
     "Closed",
     "Corrected",
+    "Deal",
     "Event",
     "Excuse",
     "Handicaps",
@@ -40,7 +41,10 @@ __all__ = [
     "Standing",
     "Tie",
     "Times",
+    "Twist",
+    "Uncertain",
     "Unclaimed",
+    "Unheard",
     "Verdict",
     "Won",
     "example",
@@ -49,7 +53,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from voice_oink.errors import OinkError
-    from voice_oink.game.cards import Animal, Card
+    from voice_oink.game.cards import Animal, Card, Twist
     from voice_oink.game.events import (
         BackIn,
         Closed,
@@ -69,11 +73,13 @@ if TYPE_CHECKING:
         Reveal,
         Tie,
         Times,
+        Uncertain,
         Unclaimed,
+        Unheard,
         Verdict,
         Won,
     )
-    from voice_oink.game.rules import Penalty, Player, Rules, Speed
+    from voice_oink.game.rules import Deal, Penalty, Player, Rules, Speed
     from voice_oink.game.standing import Seat, Standing
     from voice_oink.heard import Certainty, Reason
     from voice_oink.table.spot import Spotted

@@ -13,7 +13,7 @@ from voice_oink.game.cards import OINK, Due
 from voice_oink.game.dealer import shuffled
 from voice_oink.game.events import Event, Over, Reveal
 from voice_oink.game.live import Game
-from voice_oink.game.rules import Deal, Penalty, Player, Rules
+from voice_oink.game.rules import Deal, Penalty, Player, Rules, due_by
 from voice_oink.heard import Progress
 
 Shout = tuple[float, str]
@@ -75,7 +75,7 @@ def play(
         for reveal in (event for event in fresh if isinstance(event, Reveal)):
             shouts: list[Shout] = []
             for player, strategy in table.items():
-                shout = strategy(reveal, rules.due(reveal.card, reveal.under), shouts, chance)
+                shout = strategy(reveal, due_by(rules, reveal.card, reveal.under), shouts, chance)
                 if shout and shout[0] < game.board.pace:
                     shouts.append(shout)
                     events += game.press(player.name, shout[1], reveal.at + shout[0])

@@ -16,7 +16,7 @@ from voice_oink.game.cards import Animal, Due, Twist, full_deck
 from voice_oink.game.events import Paced, Press, Reveal, Won
 from voice_oink.game.lively import LivelyDeal
 from voice_oink.game.pacing import QUICKEST, Pacing
-from voice_oink.game.rules import Deal, Player, Rules, Speed
+from voice_oink.game.rules import Deal, Player, Rules, Speed, due_by
 
 SWAP, TEN, ASLEEP = Twist((Animal.COW, Animal.CAT)), Twist(total=10), Twist(asleep=Animal.DOG)
 
@@ -32,7 +32,7 @@ def stacks(rules, seed, cards=40):
     for _ in range(cards):
         card = deal.draw(under)
         yield card, under
-        under = None if rules.due(card, under) else card
+        under = None if due_by(rules, card, under) else card
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_lively_deal_has_many_calls_and_none_is_certain(rules):
         place = 0
         for card, under in stacks(rules, seed):
             place = place + 1 if under else 1
-            by_place.setdefault(place, []).append(bool(rules.due(card, under)))
+            by_place.setdefault(place, []).append(bool(due_by(rules, card, under)))
     assert 0.3 < mean(due for dues in by_place.values() for due in dues) < 0.45
     assert all(0.4 < mean(by_place[place]) < 0.8 for place in (2, 3, 4))
 
@@ -80,7 +80,7 @@ def test_a_lively_deal_has_many_calls_and_none_is_certain(rules):
 def test_a_twist_comes_up_in_a_short_lively_game(twist):
     rules = Rules(twist=twist)
     deals = (stacks(rules, seed) for seed in range(20))
-    changed = [sum(rules.due(*two) != Rules().due(*two) for two in deal) for deal in deals]
+    changed = [sum(due_by(rules, *two) != due_by(Rules(), *two) for two in deal) for deal in deals]
     assert mean(changed) >= 2
     assert changed.count(0) <= 2
 

@@ -90,6 +90,8 @@ def test_every_library_that_the_game_imports_is_declared():
     # pytest is there already wherever the plugin is loaded.
     libraries = imported - sys.stdlib_module_names - {"voice_oink", "pytest"}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    optional = set(project["optional-dependencies"]["voice"])
+    assert optional <= libraries
     declared = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
     owners = packages_distributions()
-    assert {owners[name][0].lower() for name in libraries} == declared
+    assert {owners[name][0].lower() for name in libraries - optional} == declared

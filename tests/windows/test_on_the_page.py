@@ -19,7 +19,7 @@ TWIN = "Microphone (Logitech USB Headset H390)"
 @contextmanager
 def setting_up(recogniser, *players):
     news = []
-    setup = SettingUp(Settings(players), lambda: recogniser, news.append)
+    setup = SettingUp(Settings(players), lambda: recogniser, news.append, remember=True)
     thread = threading.Thread(target=setup.run)
     thread.start()
 

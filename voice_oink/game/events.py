@@ -41,10 +41,10 @@ class Reveal:
     sitting_out: tuple[str, ...] = ()
     waiting: tuple[str, ...] = ()
     """With turns, the players whose round it isn't."""
-    lag: float | None = None
-    """Seconds until the players saw it, where the game's clock waits for phones."""
     before: Standing | None = field(default=None, compare=False, repr=False)
     """Where a clip that begins with this card starts from. It is not part of the JSON."""
+    lag: float | None = None
+    """Seconds until the players saw it, where the game's clock waits for phones."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from random import Random
 
 from voice_oink.game.cards import OINK, SEVEN, Animal, Card, full_deck
-from voice_oink.game.rules import Rules
+from voice_oink.game.rules import Rules, due_by
 
 CALL_CHANCES = (0.57, 0.58, 0.74, 0.88)
 """That a card asks for a call, after one quiet card, two, and so on. It rises, so that droughts
@@ -56,7 +56,7 @@ class LivelyDeal:
         return card
 
     def _call(self, card: Card, under: Card | None) -> str | None:
-        asked = self._rules.due(card, under)
+        asked = due_by(self._rules, card, under)
         return asked.call if asked else None
 
     def _weight(self, card: Card, under: Card | None) -> float:

@@ -92,13 +92,14 @@ class Rules:
         if self.twist and not self.donkey and Animal.DONKEY in self.twist.swapped:
             raise OinkError("the rules leave out donkeys: swap another animal's noise")
 
-    def due(self, top: Card, under: Card | None) -> Due | None:
-        return due(top, under, sums=self.sums, twist=self.twist)
-
     @property
     def calls(self) -> tuple[str, ...]:
         """The calls to listen for."""
         return tuple(c for animal, c in CALLS.items() if self.donkey or animal is not Animal.DONKEY)
+
+
+def due_by(rules: Rules, top: Card, under: Card | None) -> Due | None:
+    return due(top, under, sums=rules.sums, twist=rules.twist)
 
 
 def check_name(name: str) -> None:

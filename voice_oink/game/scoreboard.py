@@ -19,7 +19,7 @@ from voice_oink.game.events import (
     ms,
 )
 from voice_oink.game.ledger import Ledger
-from voice_oink.game.rules import Deal, Penalty, Player, Rules
+from voice_oink.game.rules import Deal, Penalty, Player, Rules, due_by
 from voice_oink.game.stacks import Stacks
 from voice_oink.game.standing import Seat, Standing
 
@@ -104,7 +104,7 @@ class Scoreboard:
         playing = self._playing()
         out = tuple(name for name in playing if self.standing.seats[name].sits_out)
         seats = {n: _next_card(s) if n in playing else s for n, s in self.standing.seats.items()}
-        call = self._rules.due(reveal.card, before.top)
+        call = due_by(self._rules, reveal.card, before.top)
         self.cards += 1
         self.standing = Standing(
             seats, before.stack + 1, reveal.card, call.call if call else None, before.rounds

@@ -7,6 +7,7 @@ from table.party.test_party import KIM, LEE
 
 from voice_oink.game.cards import full_deck
 from voice_oink.game.events import Over, Paced, Reveal
+from voice_oink.game.rules import due_by
 from voice_oink.heard import Command
 from voice_oink.settings import PARTY
 from voice_oink.store.gamefile import read_game
@@ -26,7 +27,7 @@ def play_on(evening, until):
             return
         seen, card = len(evening.all(Reveal)), evening.all(Reveal)[-1]
         rules = evening.table._loop.sitting.stage.pipeline.config.rules
-        if asked := rules.due(card.card, card.under):
+        if asked := due_by(rules, card.card, card.under):
             evening.press(KIM.call_keys[asked.call], 0.6)
             evening.press(LEE.call_keys[asked.call], 0.2)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from synthetic import words
 from table.evening import ANN, BO
@@ -194,7 +195,9 @@ def test_a_new_stack_a_puzzle_and_a_return_each_have_their_sound(sit_down, monke
     monkeypatch.setattr(evening.room, "play", lambda clip: played.append(clip) or play(clip))
 
     def chimes():
-        return [kind for clip in played for kind in Chime if clip is chime(kind)]
+        return [
+            k for clip in played for k in Chime if np.array_equal(clip.samples, chime(k).samples)
+        ]
 
     for card in ("cow 1", "cat 1"):
         evening.card(card)

@@ -39,7 +39,8 @@ def test_whoever_began_first_wins_though_one_phone_hears_late_and_the_replay_agr
     sound_server, oink_table, new_browser, window, command, tmp_path
 ):
     plug_in_phones(sound_server)
-    deal = ("--seed", seed_that_deals("pig", "pig"), "--cards", 2, "--pace", 6)
+    plumbing = recorders()
+    deal = ("--seed", seed_that_deals("pig", "pig", "pig"), "--cards", 4, "--pace", 6)
     served = oink_table("--phones", "127.0.0.1", *deal, "--no-practice", "--record", tmp_path)
     wait_until(lambda: served.events("phones"), "the phones' address")
     (url,) = (event["url"] for event in served.events("phones"))
@@ -56,14 +57,16 @@ def test_whoever_began_first_wins_though_one_phone_hears_late_and_the_replay_agr
     expect(bo.get_by_role("status")).to_have_text("You take 1 card!")
     wait_until(lambda: len(served.events("reveal")) == 2, "the second card")
     race(sound_server, "oink", ann=0.8, bo=0.89)
-    expect(ann.get_by_role("status")).to_have_text("You win!")
-    assert [won["player"] for won in served.events("won")] == ["Bo", "Ann"]
+    wait_until(lambda: len(served.events("reveal")) == 3, "the third card")
+    race(sound_server, "oink", bo=0.8, ann=0.89)
+    expect(bo.get_by_role("status")).to_have_text("You win!")
+    assert [won["player"] for won in served.events("won")] == ["Bo", "Ann", "Bo"]
     assert not served.events("mistake")
 
     table.get_by_role("button", name="Quit the game").click()
     for phone in (ann, bo):
         expect(phone.get_by_role("status")).to_contain_text("The microphone is off")
-    wait_until(lambda: len(recorders()) == 1, "all but the loopback to let go of the microphones")
+    wait_until(lambda: recorders() == plumbing, "the browsers to let go of the microphones")
     assert served.process.wait(30) == 0
     replayed = command("replay", tmp_path / "game.jsonl", "--check")
     assert replayed.returncode == 0, replayed.stderr
