@@ -92,6 +92,12 @@ def test_a_second_guess_sits_out_long_in_the_lively_deal_and_an_honest_slip_does
     assert told(play(script)) == first + "Ann errs out 1; Bo errs out 1"
 
 
+def test_a_third_guess_sits_out_twice_as_long_as_the_second():
+    quiet = "; ".join(f"{5 + 2 * n} {('cow', 'cat')[n % 2]} 1" for n in range(11))
+    script = f"1 cow 1; 1.6 Ann moo; 3 cat 1; 3.6 Ann moo; {quiet}; 25.6 Ann moo"
+    assert told(play(script, deal=Deal.LIVELY)) == "Ann errs; Ann errs out 10; Ann errs out 20"
+
+
 def test_the_pace_quickens_for_adults_and_changes_only_with_a_new_stack():
     events = party(ADULT, ADULT, cards=40)
     changes = [(one, then) for one, then in pairwise(events) if isinstance(one, Paced)]

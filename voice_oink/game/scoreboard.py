@@ -27,10 +27,10 @@ CLEAN_CARDS = 3
 """Cards played without a mistake that clear a player's count. A guess, with which shouting "oink"
 at every card loses (docs/rules.md)."""
 
-GUESS, GUESS_SITS_OUT = 550, 10
+GUESS, GUESS_SITS_OUT = 650, 10
 """In the lively deal a guess is right more often, so it must cost more: a mistake made within so
-many milliseconds, before most adults could read the card, sits out so many cards at least.
-A player's first is let off, since it may be a slow child's answer to the card before."""
+many milliseconds, before most adults could read the card, sits out so many cards for each
+guess before it. The first is thus let off: it may be a slow child's answer to the card before."""
 
 
 @dataclass(frozen=True)
@@ -217,7 +217,7 @@ class Scoreboard:
             return Penalty.DISCARD
         if setting is Penalty.MONKEY and not player.team:
             guessed = self._rules.deal is Deal.LIVELY and ms(took) < GUESS
-            sits_out = max(seat.mistakes, GUESS_SITS_OUT if guessed and seat.guesses else 0)
+            sits_out = max(seat.mistakes, GUESS_SITS_OUT * seat.guesses * guessed)
             self._change(name, guesses=seat.guesses + guessed)
             self._change(name, mistakes=seat.mistakes + 1, clean=0, sits_out=sits_out)
             self._clear_if_all_out()
