@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from bench import calling, chatter, cost, crowding, owners, rooms, voices
+from bench import calling, chatter, commands, cost, crowding, lively, owners, rooms, voices
 from bench.cast import Said, calls_by
-from bench.corpus import recordings
+from bench.corpus import STAND_INS, corpus_beside, recordings
 from bench.report import Row, heading
 from bench.scenes import Place
 from bench.stage import Stage
@@ -29,11 +29,17 @@ PARTS: dict[str, Callable[[Stage], Iterator[Row]]] = {
     "levelled": owners.levelled_tables,
     "announcer": crowding.announcer,
     "amid-talk": crowding.amid_talk,
+    "acted": lively.acted_calls,
+    "two-voices": lively.two_voices,
+    "after-talk": lively.after_talk,
+    "radio": lively.over_a_radio,
     "words": calling.words,
     "other-sounds": chatter.other_sounds,
+    "yells": chatter.yelled_words,
     "cost": cost.cost,
 }
-VOICES = "voices"
+_SPLIT = ("report", "tune")
+COMMANDS, VOICES = "commands", "voices"
 
 
 def _stage(audio: Path, part: str, model: Path, systems: list[str]) -> Stage:
@@ -50,7 +56,12 @@ def _stage(audio: Path, part: str, model: Path, systems: list[str]) -> Stage:
     )
     place = Place(rooms.measured_tail(audio, part), rooms.backgrounds(audio, part))
     listeners = {name: SYSTEMS[name](model) for name in systems}
-    return Stage(listeners, place, calls, words, talk, noises)
+    # Nothing is trained on the yells. Half of the actors would be too few trials.
+    yells = [Said(r.text, r.samples) for each in _SPLIT for r in recordings(audio, each, "loud")]
+    corpus = [found for found in corpus_beside(audio) if found.part == part]
+    more_words = [Said(r.text, r.samples) for r in corpus if r.text in STAND_INS]
+    more_talk = [Said(r.text, r.samples) for r in corpus if r.folder in ("children", "adults")]
+    return Stage(listeners, place, calls, words, talk, noises, yells, more_words, more_talk)
 
 
 def _run(args: argparse.Namespace, model: Path) -> None:
@@ -58,6 +69,7 @@ def _run(args: argparse.Namespace, model: Path) -> None:
     parts = PARTS.copy()
     parts["talk"] = partial(chatter.talk, plot=args.plot)
     parts["levelled"] = partial(owners.levelled_tables, model=model)
+    parts[COMMANDS] = partial(commands.commands, voices=synthetic_voices(args.part))
     if chosen := [name for name in args.only if name in parts]:
         stage = _stage(args.audio, args.part, model, systems)
         print(heading(systems))
@@ -71,10 +83,10 @@ def _run(args: argparse.Namespace, model: Path) -> None:
 
 
 def main() -> None:
-    every = [*PARTS, VOICES]
+    every = [*PARTS, COMMANDS, VOICES]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("audio", type=Path, metavar="AUDIO_FOLDER")
-    parser.add_argument("--part", choices=["report", "tune"], default="report")
+    parser.add_argument("--part", choices=_SPLIT, default="report")
     parser.add_argument("--only", nargs="+", choices=every, default=every, metavar="|".join(every))
     parser.add_argument("--ours", action="store_true", help="leave the two peers out")
     parser.add_argument("--plot", type=Path, default=Path(".cache/misses.png"), metavar="FILE")

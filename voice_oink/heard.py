@@ -1,6 +1,6 @@
 """What hearing tells the game. Times are seconds of audio, and channels count from 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, StrEnum
 
 LONGEST_CALL = 2.5
@@ -107,6 +107,12 @@ class Utterance:
     """Whether it may as well have been made at another microphone."""
     uh_uh: bool = False
     """Whether a sound that is no call was the monkey's noise."""
+
+    def at_most(self, most: Certainty) -> "Utterance":
+        """The same, but no surer than this."""
+        capped = (replace(one, certainty=min(one.certainty, most)) for one in self.candidates)
+        one_sound = self.one_sound and min(self.one_sound, most)
+        return replace(self, candidates=tuple(capped), one_sound=one_sound)
 
 
 @dataclass(frozen=True)

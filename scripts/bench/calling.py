@@ -1,6 +1,7 @@
 """The rows about one player calling: is the call heard, whose is it, when, and how soon."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from voice_oink.game.events import Mistake, Tie
 
 Outcomes = Mapping[str, list[Outcome]]
 PLACES = {"clean": CLEAN, "in a room": ROOM}
+_WORDS = 304
+_AT_ONCE = "100 ms or less"
 _BEYOND_THE_TARGETS = ("at a child's pitch in a room", "across the table")
 
 
@@ -38,7 +41,7 @@ def synthetic_calls(stage: Stage, where: str) -> Outcomes:
 
 
 def real_words(stage: Stage, where: str) -> Outcomes:
-    clips = [said for said in stage.words if said.text in STAND_INS]
+    clips = [said for said in [*stage.words, *stage.more_words] if said.text in STAND_INS][:_WORDS]
     return stage.play(f"words {where}", clips, alone, PLACES[where], calls=STAND_INS)
 
 
@@ -57,14 +60,14 @@ def due_calls(stage: Stage) -> Iterator[Row]:
     for where in _BEYOND_THE_TARGETS:
         yield row(f"the due call wins, {where}", "", synthetic_calls(stage, where), wins)
     every = joined(*parts.values())
-    yield row("the due call is punished", "0.5% or less", every, _punished)
-    yield row("a wrong call wins", "1% or less", every, _wrong_wins)
-    yield row("a wrong call is punished", "", every, _wrong_punished)
+    yield row("the due call is punished", "0.5% or less", every, punished)
+    yield row("a wrong call wins", "0.5% or less", every, wrong_wins)
+    yield row("a wrong call is punished", "85% or more", every, wrong_punished)
     yield row("a silent player is credited or punished", "0.5% or less", every, neighbour)
     for where in PLACES:
         yield row(f"`spot` names a synthetic call, {where}", "", parts[where], named)
-    for where, target in zip(PLACES, ("150 ms or less", "200 ms or less"), strict=True):
-        yield row(f"verdict after a call's end, p95, {where}", target, parts[where], _delay)
+    for where in PLACES:
+        yield row(f"verdict after a call's end, p95, {where}", _AT_ONCE, parts[where], _delay)
 
 
 def words(stage: Stage) -> Iterator[Row]:
@@ -73,23 +76,23 @@ def words(stage: Stage) -> Iterator[Row]:
         yield row(f"`spot` names a real word, {where}", "93% or more", outcomes, named)
     for where, outcomes in parts.items():
         yield row(f"a real word wins when due, {where}", "97% or more", outcomes, wins)
-    yield row(
-        "a real word is punished when due", "0.5% or less", joined(*parts.values()), _punished
-    )
+    yield row("a real word is punished when due", "0.5% or less", joined(*parts.values()), punished)
     timed = {
         where: {
             name: [o for o in some if clear_cut(o.trial.shout.clip)] for name, some in by.items()
         }
         for where, by in parts.items()
     }
-    for where, target in zip(PLACES, ("150 ms or less", "200 ms or less"), strict=True):
-        yield row(f"verdict after a real word's end, p95, {where}", target, timed[where], _delay)
+    for where in PLACES:
+        yield row(f"verdict after a real word's end, p95, {where}", _AT_ONCE, timed[where], _delay)
     both = {where: joined(timed[where], synthetic_calls(stage, where)) for where in PLACES}
-    yield row("onset error, clean", "5 ms SD, no word by 5 ms", both["clean"], _spread)
-    yield row("onset within 20 ms, in a room", "85% or more", both["in a room"], _close)
+    yield row("onset within 10 ms, clean", "95% or more", both["clean"], partial(_within, 10))
+    yield row(
+        "onset within 20 ms, in a room", "85% or more", both["in a room"], partial(_within, 20)
+    )
 
 
-def _punished(outcomes: Sequence[Outcome]) -> str:
+def punished(outcomes: Sequence[Outcome]) -> str:
     return share(
         any(isinstance(v, Mistake) and v.player == str(o.trial.shout.channel) for v in o.when_due)
         for o in outcomes
@@ -105,11 +108,11 @@ def _when_wrong(outcomes: Sequence[Outcome], mistake: bool) -> str:
     )
 
 
-def _wrong_wins(outcomes: Sequence[Outcome]) -> str:
+def wrong_wins(outcomes: Sequence[Outcome]) -> str:
     return _when_wrong(outcomes, mistake=False)
 
 
-def _wrong_punished(outcomes: Sequence[Outcome]) -> str:
+def wrong_punished(outcomes: Sequence[Outcome]) -> str:
     return _when_wrong(outcomes, mistake=True)
 
 
@@ -130,18 +133,8 @@ def _delay(outcomes: Sequence[Outcome]) -> str:
     return p95([o.win.decided - o.trial.shout.end for o in outcomes if o.win])
 
 
-def _errors(outcomes: Sequence[Outcome]) -> list[tuple[str, float]]:
+def _within(milliseconds: float, outcomes: Sequence[Outcome]) -> str:
     timed = ((outcome.named, outcome.trial.shout) for outcome in outcomes)
-    return [(spot.call, 1000 * (spot.onset - shout.onset)) for spot, shout in timed if spot]
-
-
-def _spread(outcomes: Sequence[Outcome]) -> str:
-    errors = _errors(outcomes)
-    every = np.array([error for _, error in errors])
-    means = [np.mean([e for w, e in errors if w == word]) for word in {w for w, _ in errors}]
-    favoured = np.abs(np.array(means) - every.mean()).max()
-    return f"{every.std():.1f} ms SD, {favoured:.1f} ms (n={len(every)})"
-
-
-def _close(outcomes: Sequence[Outcome]) -> str:
-    return share(abs(error) <= 20 for _, error in _errors(outcomes))
+    return share(
+        1000 * abs(spot.onset - shout.onset) <= milliseconds for spot, shout in timed if spot
+    )

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 
+from bench import rooms
 from bench.calling import PLACES, alone, joined, synthetic_calls
+from bench.cast import Said, as_a_child
 from bench.report import Row, hourly, share
 from bench.scenes import Shout, record
 from bench.stage import SEVEN, Outcome, Stage, referee, row, seeded
-from bench.systems import Spotted
+from bench.systems import OURS, Spotted
+from voice_oink.block import RATE
 from voice_oink.game.cards import full_deck
 from voice_oink.game.events import Mistake, Reveal
 
 _SENTENCES_A_TABLE = 20
+_IN_A_ROOM = 112 * 60  # Seconds. With the clean talk, that makes two hours.
 _DEALS = 10
 _PACE = 3.0
 
@@ -23,19 +28,23 @@ _PACE = 3.0
 class FalseCalls:
     seconds: float = 0.0
     spotted: int = 0
+    commands: int = 0
     verdicts: int = 0
     """Over all the deals."""
     guesses: list[Spotted] = field(default_factory=list)
 
 
 def _talk(stage: Stage) -> dict[str, FalseCalls]:
-    """Every sentence, clean and in a room, back to back at tables of one to three."""
+    """Sentences back to back at tables of one to three. The fewer are also heard clean."""
     found = {system: FalseCalls() for system in stage.systems}
     for where, acoustics in PLACES.items():
         rng = seeded(f"talk {where}")
-        for table, first in enumerate(range(0, len(stage.talk), _SENTENCES_A_TABLE)):
+        talk = stage.talk if acoustics.direct_db is None else [*stage.talk, *stage.more_talk]
+        if acoustics.direct_db is not None:
+            talk = list(_for(talk, _IN_A_ROOM))
+        for table, first in enumerate(range(0, len(talk), _SENTENCES_A_TABLE)):
             microphones, now, shouts = 1 + table % 3, 1.0, []
-            for said in stage.talk[first : first + _SENTENCES_A_TABLE]:
+            for said in talk[first : first + _SENTENCES_A_TABLE]:
                 shouts.append(Shout(int(rng.integers(microphones)) + 1, now, said.clip))
                 now = shouts[-1].end + rng.uniform(0.6, 1.4)
             audio = record(shouts, microphones, now, acoustics, stage.place, rng)
@@ -43,11 +52,24 @@ def _talk(stage: Stage) -> dict[str, FalseCalls]:
             for system, result in stage.listen(audio, microphones, SEVEN).items():
                 found[system].seconds += now
                 found[system].spotted += len(result.spotted)
+                found[system].commands += len(result.commands)
                 found[system].guesses += result.guesses
                 found[system].verdicts += sum(
                     len(referee(result.heard, deal, microphones)) for deal in deals
                 )
     return found
+
+
+def _for(talk: Sequence[Said], seconds: float) -> Iterator[Said]:
+    """Again from the start if there is too little."""
+    for said in cycle(talk):
+        if (seconds := seconds - _length(said) - 1) < 0:
+            return
+        yield said
+
+
+def _length(said: Said) -> float:
+    return float(np.ptp(rooms.span(said.clip))) / RATE
 
 
 def _deal(seconds: float, rng: np.random.Generator) -> list[Reveal]:
@@ -59,9 +81,13 @@ def _deal(seconds: float, rng: np.random.Generator) -> list[Reveal]:
 def talk(stage: Stage, plot: Path | None = None) -> Iterator[Row]:
     found = _talk(stage)
     verdicts = {s: hourly(f.verdicts / _DEALS, f.seconds) for s, f in found.items()}
-    yield Row("wins and mistakes caused by talk", "2 an hour or fewer", verdicts)
+    yield Row("wins and mistakes caused by talk", "1 an hour or fewer", verdicts)
     spotted = {s: hourly(f.spotted, f.seconds) for s, f in found.items()}
     yield Row("`spot`'s false calls in talk", "5 an hour or fewer", spotted)
+    commands = {OURS: hourly(found[OURS].commands, found[OURS].seconds)}
+    yield Row("commands given by talk", "none", commands)
+    minutes = sum(map(_length, [*stage.talk, *stage.more_talk])) / 60
+    yield Row("distinct minutes of that talk, without its pauses", "", {OURS: f"{minutes:.0f}"})
     if plot:
         _draw(found, stage, plot)
 
@@ -79,6 +105,18 @@ def other_sounds(stage: Stage) -> Iterator[Row]:
     yield row(
         "`spot` takes a cough, laugh, clap, bark or cry for one", "1% or less", noises, _taken
     )
+
+
+def yelled_words(stage: Stage) -> Iterator[Row]:
+    """Each clip is heard as it is, and twice in a smaller throat."""
+    rng = seeded("yells")
+    clips = [*stage.yells, *(as_a_child(said, rng) for said in [*stage.yells] * 2)]
+    outcomes = stage.play("yells", clips, alone, PLACES["in a room"], most=2)
+    yield row("verdicts caused by a real yelled word", "0.5% or less", outcomes, _any_verdict)
+
+
+def _any_verdict(outcomes: Sequence[Outcome]) -> str:
+    return share(bool(outcome.verdicts[due]) for outcome in outcomes for due in SEVEN)
 
 
 def _wins_any(outcomes: Sequence[Outcome]) -> str:

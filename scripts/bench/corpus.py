@@ -18,6 +18,7 @@ class Recording:
     path: Path
     text: str
     speaker: str
+    folder: str
 
     @property
     def samples(self) -> Samples:
@@ -34,8 +35,22 @@ def recordings(audio: Path, part: str, *folders: str) -> list[Recording]:
         raise OinkError(f"{audio} has no index.tsv: give the folder of benchmark audio.")
     with (audio / "index.tsv").open(encoding="utf-8") as index:
         rows = [(Path(r["file"]), r["content"]) for r in csv.DictReader(index, delimiter="\t")]
-    found = [Recording(audio / f, text, _speaker(f)) for f, text in rows if f.parts[0] in folders]
+    every = (Recording(audio / file, text, _speaker(file), file.parts[0]) for file, text in rows)
+    found = [recording for recording in every if recording.folder in folders]
     return [r for r in found if r.part == part and not r.path.name.startswith("background")]
+
+
+def corpus_beside(audio: Path) -> list[Recording]:
+    """All of the larger folder, `corpus`, whose index also names the speakers."""
+    corpus = audio.parent / "corpus"
+    if not (corpus / "index.tsv").is_file():
+        raise OinkError(f"{corpus} has no index.tsv: put the training audio there.")
+    with (corpus / "index.tsv").open(encoding="utf-8") as index:
+        rows = csv.DictReader(index, delimiter="\t")
+        return [
+            Recording(corpus / r["file"], r["content"], r["speaker"], r["file"].split("/")[0])
+            for r in rows
+        ]
 
 
 def _speaker(file: Path) -> str:

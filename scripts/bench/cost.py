@@ -23,6 +23,7 @@ from voice_oink.game.cards import Card, due, full_deck
 
 _SECONDS, _PACE, _MICROPHONES = 600, 3.0, 6
 _TALK_SHARE = 0.3
+_UPROAR = 60  # Seconds.
 
 # Six stock recognisers, streaming from the same file.
 _STOCK = """
@@ -77,6 +78,19 @@ def _game(stage: Stage) -> tuple[Samples, list[Card]]:
     return record(shouts, _MICROPHONES, _SECONDS, ROOM, stage.place, rng, voice), cards
 
 
+def _uproar(stage: Stage) -> Samples:
+    """Each player draws breath for 0.2 to 0.6 s between calls."""
+    rng, shouts = seeded("uproar"), []
+    for channel in range(1, _MICROPHONES + 1):
+        now = 1.0
+        while (now := now + rng.uniform(0.2, 0.6)) < _UPROAR - 3:
+            clip = stage.calls[int(rng.integers(len(stage.calls)))].clip
+            shouts.append(Shout(channel, now, clip))
+            now = shouts[-1].end
+    cards = [Trial(at, at + _PACE, (), _MICROPHONES) for at in np.arange(5, _UPROAR - 5, _PACE)]
+    return record(shouts, _MICROPHONES, _UPROAR, ROOM, stage.place, rng, announcements(cards, 0))
+
+
 def _written(folder: Path, audio: Samples, cards: Sequence[Card], times: int) -> Path:
     with soundfile.SoundFile(folder / "table.wav", "w", RATE, audio.shape[1], "PCM_16") as file:
         for _ in range(times):
@@ -100,12 +114,17 @@ def cost(stage: Stage) -> Iterator[Row]:
         stock = _cost_of("-c", _STOCK, os.environ["OINK_MODEL"], folder / "table.wav")
         ratio = f"{100 * ours.processor / stock.processor:.0f}% ({ours.processor:.1f} s)"
         times = {OURS: ratio, STOCK: f"100% ({stock.processor:.1f} s)"}
-        yield Row("processor time, ten minutes of six microphones", "25% or less", times)
+        yield Row("processor time, ten minutes of six microphones", "15% or less", times)
         costs = {OURS: ours, STOCK: stock}
         speeds = {system: f"{_SECONDS / c.wall:.0f} times real time" for system, c in costs.items()}
         yield Row("replay of that game", "30 times or more", speeds)
         sizes = {system: f"{c.megabytes:.0f} MB" for system, c in costs.items()}
         yield Row("peak memory", "250 MB or less", sizes)
-        long = _cost_of("-m", "voice_oink", "replay", "--json", _written(folder, audio, cards, 10))
+        long = _cost_of("-m", "voice_oink", "replay", "--json", _written(folder, audio, cards, 3))
         more = f"{long.megabytes:.0f} MB, {long.processor / ours.processor:.1f} times the time"
-        yield Row("at ten times the length", "the same memory", {OURS: more})
+        yield Row("at three times the length", "the same memory", {OURS: more})
+        uproar = _cost_of(
+            "-m", "voice_oink", "replay", "--json", _written(folder, _uproar(stage), cards[:15], 1)
+        )
+        cores = {OURS: f"{uproar.processor / _UPROAR:.2f} of a core"}
+        yield Row("six players who never stop shouting", "0.4 of a core or less", cores)

@@ -39,11 +39,11 @@ def races(stage: Stage) -> Iterator[Row]:
     leaky = Acoustics(None, 30, leak_db=(10, 10), odd_voices=False)
     close = stage.play("40 ms", stage.calls, race(stage, 0.04), leaky, fewest=2)
     room = replace(leaky, direct_db=ROOM.direct_db, noise_db=ROOM.noise_db)
-    wider = stage.play("80 ms", stage.calls[::2], race(stage, 0.08), room, fewest=2)
+    wider = stage.play("80 ms", stage.calls, race(stage, 0.08), room, fewest=2)
     yield row("the right order, 40 ms apart, noise at 30 dB", "98% or more", close, _ordered)
     yield row("the right order, 80 ms apart, in a room", "99% or more", wider, _ordered)
     yield row("the first caller gets the stack, 40 ms apart", "97% or more", close, wins)
-    yield row("the first caller gets the stack, 80 ms apart, in a room", "", wider, wins)
+    yield row("the first caller gets the stack, 80 ms apart, in a room", "97% or more", wider, wins)
 
 
 def _ordered(outcomes: Sequence[Outcome]) -> str:

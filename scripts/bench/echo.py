@@ -164,7 +164,7 @@ def cost(made: Scene, model: Path) -> str:
     heard = made.echo + made.rest
     ours = run(made.played, heard).seconds
     listen, began = stock_vosk(model), time.process_time()
-    listen(heard, 1, SEVEN)
+    listen(heard, 1, SEVEN, False)
     stock = time.process_time() - began
     return (
         f"Ten minutes on six microphones: {sum(ours) / stock:.2f} of one stock Vosk recogniser "

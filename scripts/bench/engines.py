@@ -42,15 +42,20 @@ class Line:
         return hashlib.sha256(repr(self).encode()).hexdigest()[:20]
 
 
+def synthesised(line: Line) -> Samples:
+    engine, name = line.voice.split(":")
+    samples, rate = _ENGINES[engine](name, line)
+    samples = soxr.resample(samples, rate, RATE)
+    return np.asarray(samples * (0.7 / np.abs(samples).max()), np.float32)
+
+
 def spoken(line: Line) -> Samples:
+    """The same, from disk if it has been said before."""
     path = CACHE / f"{line.key}.flac"
     if not path.exists():
-        engine, name = line.voice.split(":")
-        samples, rate = _ENGINES[engine](name, line)
-        samples = soxr.resample(samples, rate, RATE)
         CACHE.mkdir(parents=True, exist_ok=True)
         part = path.with_suffix(".part")
-        soundfile.write(part, samples * (0.7 / np.abs(samples).max()), RATE, format="FLAC")
+        soundfile.write(part, synthesised(line), RATE, format="FLAC")
         part.replace(path)
     return np.asarray(soundfile.read(path, dtype="float32")[0])
 
@@ -76,6 +81,7 @@ def _flite(name: str, line: Line) -> tuple[Samples, int]:
 def _session(model: str) -> Any:
     import onnxruntime
 
+    onnxruntime.set_seed(0)  # The same lines, in the same order, then draw the same noise.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     return onnxruntime.InferenceSession(model, options)

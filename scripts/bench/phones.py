@@ -181,7 +181,7 @@ def clocks_apart(table: Sitting, received: Received, onset: float) -> list[float
 
 def races(table: Sitting, recogniser: Recogniser, *, wired: bool) -> Iterator[Race]:
     received = Received(table.audio, [], []) if wired else through_phones(table)
-    microphones = [Microphone()] * len(table.handsets)
+    microphones = [Microphone(solo=True)] * len(table.handsets)
     hearing = Hearing(recogniser, vocabulary(commands=True), microphones, speaker=True)
     heard = [*hearing.hear(Block(0, received.audio)), *hearing.finish()]
     right, wrong = (_verdicts(table, received, heard, shift) for shift in (0, 1))
@@ -242,6 +242,9 @@ def rows(found: dict[str, list[Race]]) -> Iterator[Row]:
         ),
         ("verdict after the call's end, p95, without stalls", "350 ms"): lambda some: p95(
             [race.wait for race in some if race.wait is not None]
+        ),
+        ("of that, beyond the slowest phone's delay and network", ""): lambda some: p95(
+            [race.wait - race.slowest for race in some if race.wait is not None]
         ),
     }
     for (label, target), figure in figures.items():

@@ -16,7 +16,7 @@ from voice_oink.game.cards import CALLS, Animal, Card
 from voice_oink.game.events import Event, Mistake, Reveal, Tie, Won
 from voice_oink.game.referee import Referee
 from voice_oink.game.rules import Penalty, Player, Rules
-from voice_oink.heard import Heard
+from voice_oink.heard import Command, Heard
 
 SEVEN = tuple(CALLS.values())
 TRIALS_A_TABLE = 16
@@ -53,6 +53,7 @@ class Outcome:
     guesses: list[Spotted]
     verdicts: Mapping[str, list[Verdict]]
     """For each call, the verdicts had that call been due."""
+    commands: list[Command]
 
     @property
     def when_due(self) -> list[Verdict]:
@@ -81,6 +82,10 @@ class Stage:
     words: Sequence[Said] = ()
     talk: Sequence[Said] = ()
     noises: Sequence[Said] = ()
+    yells: Sequence[Said] = ()
+    more_words: Sequence[Said] = ()
+    more_talk: Sequence[Said] = ()
+    """These two are the corpus's, for the rows that need more trials."""
     _played: dict[str, dict[str, list[Outcome]]] = field(default_factory=dict)
 
     def play(
@@ -91,29 +96,35 @@ class Stage:
         acoustics: Acoustics,
         *,
         fewest: int = 1,
+        most: int = 6,
+        teams: bool = False,
         calls: Sequence[str] = SEVEN,
         announce: Callable[[Sequence[Trial]], Announcer] | None = None,
     ) -> dict[str, list[Outcome]]:
-        """Each system's outcomes, at tables of `fewest` to six. A name is only played once."""
+        """Each system's outcomes, at tables of `fewest` to `most`. A name is only played once."""
         if name not in self._played:
             rng = seeded(name)
             order = [clips[at] for at in rng.permutation(len(clips))]
             outcomes: dict[str, list[Outcome]] = {system: [] for system in self.systems}
             for table, first in enumerate(range(0, len(order), TRIALS_A_TABLE)):
-                microphones = fewest + table % (7 - fewest)
+                microphones = fewest + table % (most + 1 - fewest)
                 batch = order[first : first + TRIALS_A_TABLE]
                 trials = list(_trials(batch, script, microphones, bool(announce), rng))
                 shouts = [shout for trial in trials for shout in trial.shouts]
                 voice = announce(trials) if announce else None
                 seconds = trials[-1].closes + 1
                 audio = record(shouts, microphones, seconds, acoustics, self.place, rng, voice)
-                for system, result in self.listen(audio, microphones, calls).items():
-                    outcomes[system] += _outcomes(trials, result, microphones)
+                for system, result in self.listen(audio, microphones, calls, teams).items():
+                    outcomes[system] += _outcomes(trials, result, microphones, teams)
             self._played[name] = outcomes
         return self._played[name]
 
-    def listen(self, audio: Samples, microphones: int, calls: Sequence[str]) -> dict[str, Result]:
-        return {name: system(audio, microphones, calls) for name, system in self.systems.items()}
+    def listen(
+        self, audio: Samples, microphones: int, calls: Sequence[str], teams: bool = False
+    ) -> dict[str, Result]:
+        return {
+            name: system(audio, microphones, calls, teams) for name, system in self.systems.items()
+        }
 
 
 def seeded(name: str) -> np.random.Generator:
@@ -129,9 +140,11 @@ def row(
     return Row(label, target, {system: figure(found) for system, found in outcomes.items()})
 
 
-def referee(heard: Sequence[Heard], reveals: Sequence[Reveal], microphones: int) -> list[Verdict]:
+def referee(
+    heard: Sequence[Heard], reveals: Sequence[Reveal], microphones: int, teams: bool = False
+) -> list[Verdict]:
     """The verdicts at a table whose players are named for their channels, and never sit out."""
-    players = [Player(str(channel), channel) for channel in range(1, max(2, microphones) + 1)]
+    players = [Player(str(at), at, team=teams) for at in range(1, max(2, microphones) + 1)]
     judge = Referee(players, Rules(Penalty.CLASSIC))
     events: list[Event] = judge.cue(reveals)
     for each in heard:
@@ -157,17 +170,20 @@ def _trials(
         opens = closes
 
 
-def _outcomes(trials: Sequence[Trial], result: Result, microphones: int) -> Iterator[Outcome]:
+def _outcomes(
+    trials: Sequence[Trial], result: Result, microphones: int, teams: bool
+) -> Iterator[Outcome]:
     heard = result.renamed(_AS_CALLS)
     verdicts = {}
     for call in SEVEN:
         cards = cards_for(call)
         reveals = [Reveal(t.opens + 0.01 * (at - 1), cards[at]) for t in trials for at in (0, 1)]
-        verdicts[call] = referee(heard, reveals, microphones)
+        verdicts[call] = referee(heard, reveals, microphones, teams)
     for trial in trials:
         yield Outcome(
             trial,
             [s for s in result.spotted if trial.opens <= s.onset < trial.closes],
             [s for s in result.guesses if trial.opens <= s.onset < trial.closes],
             {c: [v for v in verdicts[c] if trial.opens <= v.onset < trial.closes] for c in SEVEN},
+            [one for at, one in result.commands if trial.opens <= at < trial.closes],
         )

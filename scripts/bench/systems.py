@@ -11,7 +11,7 @@ import pocketsphinx
 import vosk
 
 from voice_oink.block import RATE, Block, Samples
-from voice_oink.heard import Began, Candidate, Certainty, Heard, Progress, Utterance
+from voice_oink.heard import Began, Candidate, Certainty, Command, Heard, Progress, Utterance
 from voice_oink.hearing.hearing import Hearing, Microphone
 from voice_oink.hearing.recognise.loading import load_recogniser
 from voice_oink.hearing.recognise.vocabulary import SPELLINGS, vocabulary
@@ -41,6 +41,12 @@ class Result:
     spotted: list[Spotted]
     """Those that it does report."""
 
+    @property
+    def commands(self) -> list[tuple[float, Command]]:
+        """Each with its onset."""
+        said = (each for each in self.heard if isinstance(each, Utterance))
+        return [(each.onset, each.command) for each in said if each.command]
+
     def renamed(self, calls: Mapping[str, str]) -> list[Heard]:
         """What was heard, with words that stand in for calls turned into those calls."""
 
@@ -52,18 +58,20 @@ class Result:
 
 
 ChannelCalls = Callable[[Samples, int, Sequence[str]], Iterator[Spotted]]
-System = Callable[[Samples, int, Sequence[str]], Result]
-"""Takes audio, how many of its channels are microphones, and the calls to listen for."""
+System = Callable[[Samples, int, Sequence[str], bool], Result]
+"""Takes audio, how many of its channels are microphones, the calls, and whether teams play."""
 
 
 def ours(model: Path, *, in_step: bool = True) -> System:
     """`in_step` is whether hearing is told that the microphones share a clock."""
     recogniser = load_recogniser(model)
 
-    def listen(audio: Samples, microphones: int, calls: Sequence[str]) -> Result:
+    def listen(audio: Samples, microphones: int, calls: Sequence[str], teams: bool) -> Result:
         words = vocabulary(calls, commands=set(calls) <= set(SPELLINGS))
         speaker = audio.shape[1] > microphones
-        inputs = [Microphone(clock=0 if in_step else at) for at in range(microphones)]
+        inputs = [
+            Microphone(clock=0 if in_step else at, solo=not teams) for at in range(microphones)
+        ]
         hearing = Hearing(recogniser, words, inputs, speaker=speaker)
         blocks = (Block(at, audio[at : at + _BLOCK]) for at in range(0, len(audio), _BLOCK))
         heard = [*(each for block in blocks for each in hearing.hear(block)), *hearing.finish()]
@@ -154,7 +162,7 @@ def _remembered(
 def _peer(name: str, channel_calls: ChannelCalls) -> System:
     """A peer's calls go to our referee, which is told of each at its onset and so waits for it."""
 
-    def listen(audio: Samples, microphones: int, calls: Sequence[str]) -> Result:
+    def listen(audio: Samples, microphones: int, calls: Sequence[str], teams: bool) -> Result:
         channels = range(1, microphones + 1)
         found = [s for c in channels for s in _remembered(name, channel_calls, audio, c, calls)]
         ticks = (at / RATE for at in range(0, len(audio) + 2 * _BLOCK, _BLOCK))

@@ -26,6 +26,8 @@ COLUMNS = ("enrolled from dry files", "enrolled in the room")
 ENROLLED = 3
 """Takes of each sound, which leaves two or three to play."""
 
+_RACES = (0.08, 0.15, 0.3)  # Seconds between two of four callers.
+
 Sounds = Mapping[str, list[Samples]]
 """One person's takes of each word."""
 Results = Mapping[str, list[Played]]
@@ -53,7 +55,7 @@ def _callers(
     room: SharedMicrophone, actors: Mapping[str, Sounds], size: int
 ) -> dict[str, list[Played]]:
     """Every table of this size enrolls one phrase as its oink, by each choice of takes in turn."""
-    results: dict[str, list[Played]] = {"same": [], "other": [], "overlap": []}
+    results: dict[str, list[Played]] = {"same": [], "other": [], "overlap": [], "race": []}
     choices = cycle(combinations(range(6), ENROLLED))
     phrases = [("kids", "dogs"), ("dogs", "kids")]
     for names, (phrase, other) in product(combinations(actors, size), phrases):
@@ -66,6 +68,11 @@ def _callers(
                 pairs = zip(split[first][1], split[second][1][::-1], strict=True)
                 turns += [("overlap", Turn(first, OINK, pair)) for pair in pairs]
                 turns += [("other", Turn(first, OINK, (actors[first][other][chosen[1]],)))]
+        else:
+            for at, first in enumerate(names):
+                for take, clip in enumerate(split[first][1]):
+                    rival = split[names[(at + 1 + take) % size]][1][take]
+                    turns.append(("race", Turn(first, OINK, (clip, rival), _RACES[take])))
         for (kind, _), played in zip(turns, room.play(voices, [t for _, t in turns]), strict=True):
             results[kind].append(played)
     return results
@@ -109,9 +116,11 @@ def measure(audio: Path, recogniser: Recogniser, part: str, enrolls_here: bool) 
     actors, speakers = people(audio, "loud", part), people(audio, "takes", part)
     noises = [recording.samples[: 3 * RATE] for recording in recordings(audio, part, "noises")]
     others = recordings(audio, part, "adults", "children")[::8]
+    two, four = (_callers(room, actors, size) for size in (2, 4))
     return {
-        **_callers(room, actors, 2),
-        "four": _callers(room, actors, 4)["same"],
+        **two,
+        "four": four["same"],
+        "race": four["race"],
         **_own_sounds(room, speakers),
         **_one_sound(room, speakers, noises + [talk.samples for talk in others]),
     }
@@ -157,6 +166,8 @@ _SHARES: list[tuple[str, str, str, Callable[[Played], bool]]] = [
     ("the wrong player credited, of 2", "3% or less", "same", _robbed),
     ("the wrong player credited, of 4", "3% or less", "four", _robbed),
     ("the first of two overlapping callers, 150 ms apart", "80% or more", "overlap", _won),
+    ("the first of two callers among 4, 80 to 300 ms apart", "88% or more", "race", _won),
+    ("another of those 4 is credited", "4% or less", "race", _robbed),
     ("the right caller of 2, saying a phrase that neither enrolled", "", "other", _told),
     ("the wrong caller of 2, likewise", "", "other", _mistold),
     ("own sounds, seven a player, named right", "93% or more", "own", _won),

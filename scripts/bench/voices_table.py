@@ -24,17 +24,18 @@ from voice_oink.table.enroll.enrollment import taught
 from voice_oink.table.enroll.learning import as_take, is_unclear
 from voice_oink.table.pipeline import GameConfig, Pipeline
 
-DIRECT_DB, NOISE_DB, OVERLAP = 8, 25, 0.15
+DIRECT_DB, NOISE_DB = 8, 25
 _LEVEL = gain(-26)
 
 
 @dataclass(frozen=True)
 class Turn:
-    """What is heard on one card. Each clip begins `OVERLAP` after the one before."""
+    """What is heard on one card. Each clip begins `apart` seconds after the one before."""
 
     caller: str
     due: str
     clips: tuple[Samples, ...]
+    apart: float = 0.15
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class SharedMicrophone:
         audio = self._noise(round(opens[-1] * RATE))
         for turn, opened in zip(turns, opens, strict=False):
             for at, clip in enumerate(turn.clips):
-                self._add(audio, clip, opened + 0.7 + at * OVERLAP)
+                self._add(audio, clip, opened + 0.7 + at * turn.apart)
         microphone = Microphone(voices=voices)
         hearing = Hearing(self.recogniser, vocabulary(commands=True), [microphone])
         heard = hearing.hear(Block(0, audio[:, None])) + hearing.finish()

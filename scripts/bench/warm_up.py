@@ -26,6 +26,7 @@ from voice_oink.table.play.drill import TRIES
 
 COLUMNS = ("a player", "a team of two")
 NAME = "Ann"
+_PEOPLE = 16  # For 336 trials. Some come twice, with other words.
 
 
 def _warm_up(room: SharedMicrophone, sounds: dict[str, list[Samples]]) -> Iterator[Learnt]:
@@ -48,9 +49,9 @@ def pairs(
     everybody = list(people(takes, "takes", part).values())
 
     def warmed(at: int) -> tuple[list[Learnt], list[Turn]]:
-        """Each person has other words for the calls."""
-        words = everybody[at]
-        chosen = ([*words] * 2)[3 * at % len(words) :]
+        """The two of a team have no word in common."""
+        words = everybody[at % len(everybody)]
+        chosen = ([*words] * 2)[(at // 2 + at % 2 * len(SEVEN)) % len(words) :]
         sounds = {call: words[word] for call, word in zip(SEVEN, chosen, strict=False)}
         turns = [Turn(NAME, call, (clip,)) for call in sounds for clip in sounds[call][TRIES:]]
         return list(_warm_up(room, sounds)), turns
@@ -59,7 +60,7 @@ def pairs(
         voice = with_learnt({}, (one for learnt, _ in members for one in learnt))[NAME]
         return room.play([voice], [turn for _, turns in members for turn in turns])
 
-    for at in range(0, len(everybody) - 1, 2):
+    for at in range(0, _PEOPLE, 2):
         one, other = warmed(at), warmed(at + 1)
         yield play(one) + play(other), play(one, other)
 

@@ -1,8 +1,8 @@
 """Examples for the onset network: words with known onsets, among rivals, talk and clatter."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 from bench import manners, rooms
@@ -10,8 +10,8 @@ from bench.corpus import recordings
 from bench.scenes import Acoustics, Shout, record
 from scipy.ndimage import uniform_filter1d
 
+from training.material import Material
 from training.places import coloured, pick, some_place, sounds_in
-from training.sources import Source
 from voice_oink.block import RATE, Samples
 from voice_oink.hearing.detect.gate import Sound
 from voice_oink.hearing.detect.onset import ONSET_STEP, Outline
@@ -20,6 +20,7 @@ from voice_oink.hearing.whole_sound import PAUSE
 from voice_oink.table.audio.acoustics import gain, invented_tail, through
 
 _ROUNDS_A_SCENE = 10
+_KINDS = {"words": "real", "takes": "real", "children": "talk", "adults": "talk", "noises": "noise"}
 _SHARES = {"call": 0.38, "real": 0.38, "word": 0.17, "noise": 0.07}
 
 
@@ -30,17 +31,20 @@ class Timed:
     """Where in the outline the word truly began."""
 
 
-def timed_examples(
-    sources: Sequence[Source], audio: Path, rng: np.random.Generator
-) -> Iterator[Timed]:
+def timed_examples(material: Material, rng: np.random.Generator) -> Iterator[Timed]:
     """Without end."""
-    clips = {kind: [s.clip for s in sources if s.kind == kind] for kind in [*_SHARES, "talk"]}
+    audio, clips = material.audio, defaultdict[str, list[Samples]](list)
+    for clip in material.clips:
+        # A splice begins where it was cut, and not as a mouth would.
+        if not clip.method.startswith("spliced"):
+            kind = _KINDS.get(clip.method, "call" if clip.label else "word")
+            clips[kind].append(clip.samples)
+    clatter = clips["talk"] + clips["noise"]
     clips["real"] = [clip for clip in clips["real"] if _stands_out(clip)]
     whole = (found.samples for found in recordings(audio, "tune", "words", "takes"))
     clips["real"] += [clip for clip in whole if rooms.clear_cut(clip)]  # With breaths before.
     clips["noise"] = [clip[:RATE] for clip in clips["noise"] if _stands_out(clip)]
     clips["noise"] += [_click_or_hum(rng) for _ in clips["noise"] * 4]
-    clatter = [source.clip for source in sources if source.kind in ("talk", "noise")]
     while True:
         microphones = int(rng.choice([1, 2, 3], p=[0.2, 0.7, 0.1]))
         words, talk, seconds = _script(clips, microphones, rng)

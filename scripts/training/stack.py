@@ -19,12 +19,18 @@ class Stack(nn.Module):
     spread: Tensor
 
     def __init__(
-        self, sample: Tensor, width: int, dilations: Sequence[int], outputs: int, dropout: float
+        self,
+        sample: Tensor,
+        width: int,
+        dilations: Sequence[int],
+        outputs: int,
+        dropout: float = 0.0,
+        shift: float = 0.0,
     ) -> None:
         super().__init__()
         self.register_buffer("mean", sample.mean(0))
         self.register_buffer("spread", sample.std(0).clamp(min=0.1))
-        self._dilations, self._dropout = dilations, dropout
+        self._dilations, self._dropout, self._shift = dilations, dropout, shift
         self.first = nn.Linear(sample.shape[1], width)
         self.layers = nn.ModuleList(nn.Linear(3 * width, width) for _ in dilations)
         self.last = nn.Linear(width, outputs)
@@ -36,8 +42,10 @@ class Stack(nn.Module):
         return values * kept
 
     def forward(self, rows: Tensor, inside: Tensor) -> Tensor:
-        values = self._thinned((rows - self.mean) / self.spread, self._dropout)
-        values = self.first(values).relu() * inside
+        # A shift that lasts all through a sound is how a real voice differs from a synthetic one.
+        shift = torch.randn_like(rows[:, :1]) * self._shift - self.mean / self.spread
+        kept = self._thinned(torch.ones_like(shift), self._dropout)
+        values = self.first(torch.addcmul(shift * kept, rows, kept / self.spread)).relu() * inside
         for layer, apart in zip(self.layers, self._dilations, strict=True):
             seen = self._thinned(values, self._dropout * 2 / 3)
             padded = functional.pad(seen, (0, 0, apart, apart))
@@ -55,9 +63,8 @@ class Stack(nn.Module):
         return {name: array.detach().numpy()[None] for name, array in arrays.items()}
 
 
-def save(networks: Sequence[Weights], path: Path) -> None:
-    joined = {name: np.concatenate([each[name] for each in networks]) for name in networks[0]}
-    halves = {name: array.astype(np.float16, order="C") for name, array in joined.items()}
+def save(weights: Weights, path: Path) -> None:
+    halves = {name: array.astype(np.float16, order="C") for name, array in weights.items()}
     np.savez_compressed(path, allow_pickle=False, **halves)
 
 

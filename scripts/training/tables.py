@@ -14,6 +14,7 @@ from voice_oink.block import RATE, Samples
 from voice_oink.table.audio.acoustics import direct_path, gain, invented_tail, path_through
 
 _VOICE = gain(-26)
+_BY_EAR = 32  # Samples: phones lie up to 70 cm nearer to the speaker than each other.
 _TURNS = 6  # Few, so that many sounds come before any gain is learnt.
 
 
@@ -55,6 +56,8 @@ def table(
             heard[:] = np.clip(heard, -limit, limit) * gain(rng.uniform(-7, 7))
         if apart < 0.3:
             heard[:] = np.roll(heard, rng.integers(rng.choice([100, 900])))
+        elif apart < 0.55:  # A phone's clock is set by ear, so it is out by the sound's travel.
+            heard[:] = np.roll(heard, rng.integers(_BY_EAR))
     clocks = list(range(seats)) if apart < 0.3 else [0] * seats
     return TrainingTable(np.round(mix.T * 32768) / np.float32(32768), shouts, clocks)
 
@@ -89,8 +92,10 @@ def _shouts(
 
 def _paths(seats: int, place: Place, rng: np.random.Generator) -> Samples:
     """Shaped (seat, microphone, samples). Each microphone has its own colour and polarity."""
-    tail = (place.tail if rng.random() < 0.4 else invented_tail(rng))[: RATE * 2 // 5]
+    tail = (place.tail if rng.random() < 0.65 else invented_tail(rng))[: RATE * 2 // 5]
     own_db, leak_db = rng.choice([0, 5, 8, 8, 14, 60]), rng.uniform(8, 20)
+    if rng.random() < 0.3:  # Phones that lie on the table, an arm's length from their players.
+        own_db, leak_db = rng.uniform(4, 9), rng.uniform(3.5, 8)
     other_db = 60 if own_db == 60 and rng.random() < 0.4 else min(own_db, rng.uniform(-7, 4))
     leak_db += 80 * (rng.random() < 0.04)
     paths = np.zeros((seats, seats, len(tail) + 256), np.float32)

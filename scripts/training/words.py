@@ -1,20 +1,15 @@
 """The ordinary words, and the near misses, that synthetic voices say for training."""
 
 import gzip
-import random
 from functools import cache
 
 import pocketsphinx
-from bench.engines import Line
-from bench.synthetic import call_lines, lines, voices
 
-from voice_oink.hearing.commands import PHRASES
-from voice_oink.hearing.recognise.lexicon import DICTIONARY, Pronunciation, pronunciations
+from voice_oink.hearing.recognise.lexicon import DICTIONARY, PHONES, Pronunciation, pronunciations
 from voice_oink.hearing.recognise.vocabulary import SPELLINGS
 
-# How many takes of every call, and how many other words: the slower engines say less.
-_SHARES = {"espeak": (2, 80), "flite": (6, 500), "piper": (12, 900), "kokoro": (1, 24)}
-_TABLE_TALK = ("uh uh", "uh oh", "ha ha", "hee hee", "oh no", "my turn", "me too", "come on")
+_AS_GOOD_AS_CALLS = ("mew", "mao", "peeps", "pip", "chirp", "raf", "raff", "mah", "bae")
+_NEAR_WHEN_SLURRED = ("boing", "going", "doing", "being", "wink", "oops", "whoops")
 
 
 @cache
@@ -23,7 +18,7 @@ def common_words() -> list[str]:
     model = pocketsphinx.NGramModel.readfile(pocketsphinx.get_model_path("en-us/en-us.lm.bin"))
     entries = gzip.decompress(DICTIONARY.read_bytes()).decode().splitlines()
     words = [word for entry in entries if (word := entry.split()[0]).isalpha() and len(word) > 1]
-    return sorted(words, key=lambda word: -model.prob([word]))[:12_000]
+    return sorted(words, key=lambda word: -model.prob([word]))[:50_000]
 
 
 def edits(first: Pronunciation, second: Pronunciation) -> int:
@@ -37,26 +32,23 @@ def edits(first: Pronunciation, second: Pronunciation) -> int:
 
 @cache
 def other_words() -> tuple[list[str], list[str]]:
-    """Short common words that are no call, and those that are one sound away from a call."""
-    spellings = {word for ways in SPELLINGS.values() for way in ways for word in way.split()}
-    calls = [way for ways in pronunciations(spellings).values() for way in ways]
+    """Short common words that are no call, and the commonest that are nearest to each call."""
     ways = pronunciations(set(common_words()))
     short = [word for word in common_words() if len(ways[word][0]) <= 6]
-    apart = {word: min(edits(way, call) for way in ways[word] for call in calls) for word in short}
-    return [w for w in short if apart[w]][:1500], [w for w in short if apart[w] == 1][:250]
-
-
-def training_lines() -> list[tuple[str | None, Line]]:
-    """All that the tuning voices say, each with its call if it is one."""
-    common, near = other_words()
-    phrases = [*_TABLE_TALK, *(phrase for ways in PHRASES.values() for phrase in ways)]
-    said: list[tuple[str | None, Line]] = []
-    for voice in voices("tune"):
-        takes, count = _SHARES[voice.split(":")[0]]
-        said += [line for take in range(takes) for line in call_lines(voice, take)]
-        rng = random.Random(voice)
-        texts = rng.choices(common[:300], k=count // 4) + rng.choices(common, k=count // 3)
-        texts += rng.choices(near, k=count // 3) + rng.choices(phrases, k=count // 10)
-        texts += phrases * (takes // 2)
-        said += [(None, line) for line in lines(voice, texts)]
-    return said
+    calls = {
+        call: [way for some in pronunciations(" ".join(texts).split()).values() for way in some]
+        for call, texts in SPELLINGS.items()
+    }
+    apart = {
+        call: {word: min(edits(way, own) for way in ways[word] for own in said) for word in short}
+        for call, said in calls.items()
+    }
+    others = [word for word in short if all(by[word] for by in apart.values())]
+    others = [word for word in others if word not in _AS_GOOD_AS_CALLS]
+    near = list(_NEAR_WHEN_SLURRED) * 2
+    for call, by in apart.items():
+        # Few words are one sound from a call with a diphthong, so any that share it stand in.
+        vowels = {at for way in calls[call] for at in way if PHONES[at] in ("OY", "AW")}
+        alike = [w for w in others if len(w) > 2 and len(ways[w][0]) < 5]
+        near += [w for w in alike if by[w] == 1 or (by[w] <= 3 and vowels & set(ways[w][0]))][:45]
+    return others[:1500], near

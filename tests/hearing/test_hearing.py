@@ -25,7 +25,7 @@ def near(seconds, within=0.01):
 
 @pytest.fixture
 def oink():
-    return words("oink", "awb")
+    return words("oink", "rms")
 
 
 def test_a_call_that_fills_the_whole_recording_is_heard(recogniser, oink):
@@ -98,7 +98,8 @@ def test_a_slow_microphone_loses_no_time_once_its_delay_is_known(recogniser, oin
     assert calls(heard) == [(1, "oink", near(1)), (2, "oink", near(2.5))]
 
 
-def test_the_floor_follows_a_fan_that_is_switched_on(recogniser, oink):
+def test_the_floor_follows_a_fan_that_is_switched_on(recogniser):
+    oink = words("oink", "slt")
     audio = hiss(laid(9, 1, (1, 1, oink), (1, 7.5, oink)), 1e-4)
     audio[2 * RATE :] = hiss(audio[2 * RATE :], 0.01)
     assert calls(heard_in(recogniser, audio)) == [
@@ -107,7 +108,8 @@ def test_the_floor_follows_a_fan_that_is_switched_on(recogniser, oink):
     ]
 
 
-def test_a_call_just_after_lost_audio_is_on_time(recogniser, oink):
+def test_a_call_just_after_lost_audio_is_on_time(recogniser):
+    oink = words("oink", "slt")
     audio = hiss(laid(9, 1, (1, 7.4, oink)), 0.01)
     audio[5 * RATE : 7 * RATE] = 0
     assert calls(heard_in(recogniser, audio)) == [(1, "oink", near(7.4, 0.02))]

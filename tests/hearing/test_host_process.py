@@ -19,8 +19,8 @@ from synthetic import words
 from voice_oink.errors import OinkError
 from voice_oink.hearing.recognise.loading import load_recogniser
 from voice_oink.hearing.recognise.model_alias import alias_of
-from voice_oink.hearing.recognise.phonetic import prepared
 from voice_oink.hearing.recognise.recogniser import BadModelError
+from voice_oink.hearing.recognise.rows import prepared
 from voice_oink.process_state import Borrowed
 
 HOST = """

@@ -1,6 +1,7 @@
 """A streaming namer may name a call before its sound ends, and several calls in one sound."""
 
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from voice_oink.game.cards import parse_card
 from voice_oink.game.events import Reveal, Won
 from voice_oink.game.referee import Referee
 from voice_oink.game.rules import Player, Rules
-from voice_oink.heard import Began, Candidate, Certainty, Reason, Utterance
+from voice_oink.heard import Began, Candidate, Certainty, Progress, Utterance
 from voice_oink.hearing.dsp.spectra import CHUNK
 from voice_oink.hearing.hearing import Hearing, Microphone
 from voice_oink.hearing.namer import Named
@@ -25,20 +26,23 @@ class PitchNamer:
     """Names each new pitch at once, and listens on until the sound stops."""
 
     def __init__(self):
-        self.last, self.chunks = None, []
+        self.last, self.chunks, self.settled = None, [], inf
 
     def feed(self, chunk, unnamed):
         self.chunks.append((chunk.start, chunk.noise.sum(), chunk.leak.sum()))
-        if not unnamed:
+        if not unnamed and not self.last:
             return
         hertz = np.abs(np.fft.rfft(chunk.samples)).argmax() * RATE / CHUNK
         call = min(PITCHES, key=lambda call: abs(PITCHES[call] - hertz))
         if chunk.samples.std() < 0.01:
-            yield Named(replace(unnamed, reason=Reason.REPEAT))
-        elif call != self.last:
-            self.last, onset = call, chunk.start / RATE
-            sure = (Candidate(call, Certainty.SURE),)
-            yield Named(replace(unnamed, onset=onset, candidates=sure, ended=False), onset + 0.1)
+            self.last, self.settled = None, inf
+            return
+        onset = chunk.start / RATE
+        self.settled = onset - 0.1
+        if call != self.last:
+            self.last, sure = call, (Candidate(call, Certainty.SURE),)
+            said = Utterance(0, chunk.channel + 1, onset, onset, onset, sure, ended=False)
+            yield Named(said, further=not unnamed)
 
 
 def heard_of(*calls, size=777):
@@ -71,22 +75,17 @@ def test_the_referee_needs_no_end():
 
 
 @pytest.mark.parametrize("size", [777, 10**6])
-def test_one_sound_gives_two_calls_and_then_its_end(size):
+def test_one_sound_gives_two_calls(size):
     heard, _ = heard_of("moo", "baa", size=size)
-    moo, baa, rest = said = [one for one in heard if isinstance(one, Utterance)]
+    moo, baa = said = [one for one in heard if isinstance(one, Utterance)]
     assert [one.candidates[0].call for one in (moo, baa)] == ["moo", "baa"]
-    assert (moo.onset, baa.onset, rest.end) == pytest.approx((2.048, 3.048, 4.048), abs=0.04)
-    assert [one.ended for one in said] == [False, False, True]
-    # Something is always open, so no verdict can pass the second call by.
+    assert (moo.onset, baa.onset) == pytest.approx((2.048, 3.048), abs=0.04)
+    assert [one.ended for one in said] == [False, False]
     order = [(type(one), one.number) for one in heard if isinstance(one, Began | Utterance)]
-    assert order == [
-        (Began, 1),
-        (Began, 2),
-        (Utterance, 1),
-        (Began, 3),
-        (Utterance, 2),
-        (Utterance, 3),
-    ]
+    assert order == [(Began, 1), (Utterance, 1), (Began, 2), (Utterance, 2)]
+    # The clock is held back meanwhile, so no verdict can pass the second call by.
+    *_, before = (one for one in heard[: heard.index(baa)] if isinstance(one, Progress))
+    assert before.settled == pytest.approx(baa.onset - 0.1 - CHUNK / RATE)
 
 
 def test_a_namer_is_fed_every_chunk_with_its_noise_and_leak():

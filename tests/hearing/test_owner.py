@@ -16,7 +16,7 @@ from voice_oink.hearing.dsp.spectra import BINS
 from voice_oink.hearing.hearing import Microphone
 from voice_oink.table.audio.room import even_room
 
-TURNS = [(1, "oink", 1.0, "awb"), (2, "meow", 3.5, "awb"), (1, "moo", 6.0, "awb")]
+TURNS = [(1, "oink", 1.0, "slt"), (2, "meow", 3.5, "awb"), (1, "baa", 6.0, "slt")]
 
 
 def room(turns, microphones=2):
@@ -62,7 +62,7 @@ def test_a_slow_device_keeps_its_shout_though_the_leak_comes_first(recogniser):
 
 
 def test_two_callers_40_ms_apart_are_both_heard_in_order(recogniser):
-    race = [(2, "oink", 1.0, "awb"), (1, "oink", 1.04, "slt")]
+    race = [(2, "meow", 1.0, "awb"), (1, "meow", 1.04, "slt")]
     assert calls(heard_in(recogniser, levelled(room(race))), Certainty.POSSIBLE) == said(race)
 
 

@@ -18,19 +18,17 @@ Blocks of any size are cut into chunks of 32 ms, and each chunk goes the same wa
 
 A microphone is in one of three states:
 
-    quiet ---gate opens: Began---> unnamed ---last word: Utterance---> named ---gate shuts---> quiet
-                                    |   ^
-                                    +---+ a call, with more to come: Began, then Utterance
+    quiet ---gate opens: Began---> unnamed ---its name: Utterance---> named ---gate shuts---> quiet
 
-Being named is not having ended. A namer may give its last word in mid-sound, and the rest is then
-passed over, unless something far louder opens the gate anew. Or it may name a call and listen on.
+Being named is not having ended. A namer may name a sound in the middle, and the gate then passes
+over the rest, unless something far louder opens it anew. But the namer may listen on, and in any
+state give a further call that it heard within a sound: a `Began`, and at once its `Utterance`.
 
 Three promises let the referee wait for no more than it must:
 
 1. Each `Began` is answered by exactly one `Utterance` of that number, with no earlier onset.
 2. Each chunk ends with a `Progress`, and no sound found later began before its `settled`. A
-   further call in one sound has its `Began` before the call ahead of it is answered, so there is
-   no moment at which the referee could pass it by.
+   namer holds that back while it may yet give a further call, so the referee can't pass one by.
 3. Nothing depends on a clock, on chance or on how the audio was cut up, so a replay hears exactly
    what its game heard. Hearing starts no thread, and gives back every setting that it borrows.
 """
@@ -53,7 +51,8 @@ from voice_oink.hearing.echo.canceller import EchoFilter
 from voice_oink.hearing.namer import Microphone, Namers
 from voice_oink.hearing.recognise.recogniser import Recogniser
 from voice_oink.hearing.recognise.vocabulary import Vocabulary
-from voice_oink.hearing.whole_sound import NOBODYS, whole_sound_namers
+from voice_oink.hearing.whole_sound import NOBODYS
+from voice_oink.hearing.within_sound import namers_for
 
 __all__ = ["Hearing", "Microphone"]
 
@@ -74,7 +73,7 @@ class Hearing:
         microphones: Sequence[Microphone],
         *,
         speaker: bool = False,
-        namers: Namers = whole_sound_namers,
+        namers: Namers = namers_for,
     ) -> None:
         channels = len(microphones)
         longest = max((microphone.longest for microphone in microphones), default=LONGEST_CALL)
@@ -98,7 +97,7 @@ class Hearing:
         for start in range(0, whole, CHUNK):
             self._taken += CHUNK
             heard += self._step(samples[start : start + CHUNK])
-            heard.append(Progress(self._taken / RATE, self._finder.settled))
+            heard.append(Progress(self._taken / RATE, self._settled()))
         return heard
 
     def finish(self) -> list[Heard]:
@@ -107,7 +106,7 @@ class Hearing:
         self._taken += len(self._pending)
         self._pending = self._pending[:0]
         heard = self._step(rest)
-        while self._finder.gated < WARM_UP * CHUNK or self._unnamed:
+        while self._finder.gated < WARM_UP * CHUNK or self._unnamed or self._listening():
             heard += self._step(np.zeros_like(rest))
         return [*heard, Progress(self._taken / RATE, self._taken / RATE)]
 
@@ -115,12 +114,19 @@ class Hearing:
         """A recent utterance's audio, from a little before its onset."""
         return next((sounds[number] for sounds in self._recent if number in sounds), None)
 
+    def _settled(self) -> float:
+        return min([self._finder.settled, *(namer.settled for namer in self._namers)])
+
+    def _listening(self) -> bool:
+        return self._settled() < self._finder.settled
+
     @repeatable()
     def _step(self, samples: Samples) -> list[Heard]:
         microphones = self._levelling.level(samples[:, : len(self._namers)])
         microphones, residue = self._delays.aligned(microphones), None
         if self._echo:
             microphones, residue = self._echo.cancel(microphones, samples[:, -1])
+            self._finder.seen_levelling(self._echo.levelled)
         heard: list[Heard] = [
             self._begin(channel, self._finder.seconds(sound.opened - LOOK_BACK), sound)
             for channel, sound in self._finder.add(microphones, residue)
@@ -142,14 +148,17 @@ class Hearing:
             onset = max(onset, began.onset)
             unnamed = Utterance(began.number, began.channel, onset, end, self._taken / RATE)
         for named in self._namers[channel].feed(chunk, unnamed):
-            began, sound = self._unnamed.pop(channel)
-            said = replace(named.said, number=began.number, owner_unknown=sound.owner_unknown)
-            if named.more_from is not None:
-                yield self._begin(channel, named.more_from, sound)
+            if named.further:
+                began = Began(next(self._numbers), channel + 1, named.said.onset)
+                yield began
+                said = named.said
             else:
+                began, sound = self._unnamed.pop(channel)
+                said = replace(named.said, owner_unknown=sound.owner_unknown)
                 sound.settled = True
                 if said.reason in NOBODYS:
                     self._finder.gates[channel].close()
+            said = replace(said, number=began.number, decided=self._taken / RATE)
             self._keep(channel, said)
             yield said
 

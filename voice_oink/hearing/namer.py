@@ -22,24 +22,33 @@ class Microphone:
     """The enrolled voices of those who play on it."""
     clock: int = 0
     """Microphones with the same number are in step, once their delays are taken off."""
+    solo: bool = False
+    """Whether only one person plays on it, so that only the first call in a sound counts."""
 
 
 @dataclass(frozen=True)
 class Named:
     said: Utterance
-    more_from: float | None = None
-    """The earliest onset of another call in the same sound, or None if this is the last word."""
+    further: bool = False
+    """Whether it is a further call within some sound, and not the name of the unnamed one."""
 
 
 class Namer(Protocol):
     """Follows one microphone."""
 
+    @property
+    def settled(self) -> float:
+        """No further call that it may yet give began before this many seconds.
+
+        Verdicts wait for it, so it is infinite while no sound may hold one.
+        """
+
     def feed(self, chunk: Chunk, unnamed: Utterance | None) -> Iterable[Named]:
         """Take in the next 32 ms, and say whatever has become known.
 
-        Every chunk comes, in order. While a sound awaits its last word, `unnamed` is that sound
+        Every chunk comes, in order. While a sound awaits its name, `unnamed` is that sound
         with the gate's rough times and no name, for the namer to fill in. Verdicts wait for the
-        last word, so it must come once the sound has stopped or outlasted `Microphone.longest`.
+        name, so it must come once the sound has stopped or outlasted `Microphone.longest`.
         """
 
 

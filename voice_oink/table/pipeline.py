@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from voice_oink.block import RATE, Block, Samples
+from voice_oink.game.callers import sharing
 from voice_oink.game.rules import Player, Rules
 from voice_oink.heard import Began, Command, Heard, Progress, Utterance
 from voice_oink.hearing.hearing import Hearing, Microphone
@@ -68,7 +69,11 @@ class Pipeline:
     def __init__(self, recogniser: Recogniser, config: GameConfig) -> None:
         words = vocabulary(config.rules.calls, commands=True)
         self.config = config
-        self.hearing = Hearing(recogniser, words, config.microphones, speaker=config.speaker)
+        teams = {at: [one.team for one in group] for at, group in sharing(config.players).items()}
+        inputs = [
+            replace(m, solo=teams.get(at) == [False]) for at, m in enumerate(config.microphones, 1)
+        ]
+        self.hearing = Hearing(recogniser, words, inputs, speaker=config.speaker)
         self._gestures = Gestures(config.microphones)
         self._sounds: dict[int, tuple[float, Samples | None]] = {}
 

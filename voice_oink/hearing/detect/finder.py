@@ -7,7 +7,7 @@ import numpy as np
 
 from voice_oink.block import RATE, Samples
 from voice_oink.hearing.detect.crosstalk import DECAY, Crosstalk, held
-from voice_oink.hearing.detect.cues import Surroundings, cues_of, is_turned_down
+from voice_oink.hearing.detect.cues import Flags, Surroundings, cues_of, is_turned_down
 from voice_oink.hearing.detect.floor import NOISE_PEAKS, WARM_UP, NoiseFloor
 from voice_oink.hearing.detect.gate import STAYS, Gate, Sound
 from voice_oink.hearing.detect.history import History
@@ -86,6 +86,10 @@ class Finder:
 
     def seconds(self, sample: int) -> float:
         return max(0, sample - self._late) / RATE
+
+    def seen_levelling(self, microphones: Flags) -> None:
+        """These level their own gain, whether or not their noise has shown it."""
+        self._floor.seen_levelling(microphones)
 
     def add(self, chunk: Samples, residue: Power | None) -> list[tuple[int, Sound]]:
         """Take in a (CHUNK, channels) chunk, and return each sound that began, with its channel."""

@@ -44,11 +44,15 @@ class NoiseFloor:
         self.lowest = self.power
         """Of late. A floor that reverberation has raised falls back, and that is no levelling."""
         self._floors: deque[Power] = deque(maxlen=_FLOORS_KEPT)
+        self._floor_levels: deque[Power] = deque(maxlen=_FLOORS_KEPT)
 
     @property
     def levelled(self) -> NDArray[np.bool]:
         """The microphones that have lately been seen to level their own gain."""
         return self._since_levelled < _LEVELLED_FOR
+
+    def seen_levelling(self, microphones: NDArray[np.bool]) -> None:
+        self._since_levelled[microphones] = 0
 
     def add(self, power: Power) -> None:
         """Take in one chunk's (frames, channels, bins) power."""
@@ -71,9 +75,9 @@ class NoiseFloor:
             self.power = np.clip(usual, steady, steady * _MOST_RESTLESS)
             self._steady = (usual < steady * _STILL_NOISE).mean(axis=1) > 0.5
             self._floors.append(self.power)
-            levels = np.log([floor[:, ::8] for floor in self._floors]).mean(axis=2)
+            self._floor_levels.append(np.log(self.power[:, ::8]).mean(axis=1))
             self.lowest = np.empty_like(self.power)
-            for channel, at in enumerate(levels.argmin(axis=0)):
+            for channel, at in enumerate(np.argmin(self._floor_levels, axis=0)):
                 self.lowest[channel] = self._floors[at][channel]
 
     def _ducking(self, mean: Power) -> Power:

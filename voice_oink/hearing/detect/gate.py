@@ -22,7 +22,7 @@ _RECENT = 100  # Chunks: 3 s.
 _OFTEN, _NOW_AND_THEN = 0.6, 0.85
 
 
-@dataclass
+@dataclass(eq=False)
 class Sound:
     """A run of sound on one microphone. Times are sample numbers."""
 
@@ -56,6 +56,10 @@ class Sound:
     @property
     def length(self) -> int:
         return self.last_loud - self.first_loud
+
+    def part(self, first: int, last: int | None = None) -> "Sound":
+        """A stretch of it, for a closer look."""
+        return Sound(first, last or self.last_loud, self.before, self.peak)
 
     def add(self, at: int, level: float, contrast: float) -> None:
         if level > self.peak and not self.settled:

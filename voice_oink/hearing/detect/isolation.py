@@ -25,7 +25,7 @@ from voice_oink.hearing.dsp.spectra import (
 LEAD_IN = 24 * HOP
 """How much audio from before its onset goes with a sound (192 ms)."""
 _NOISE_KEPT = 0.5  # Taking out more of the noise, or of a leak, takes the word's cues with it.
-_LEAK_KEPT = 0.25  # The same for a leak. Both are guesses, which the second check was trained with.
+_LEAK_KEPT = 0.25  # The same for a leak. Both are guesses, which the networks were trained with.
 _USUAL_LEAK = 0.25  # Of the most that a leak can be.
 
 # Real calls under a rival's keep a share of 0.5 or more at -5 dB; leaks that open a gate lie
@@ -44,8 +44,9 @@ class Found:
 
     onset: int
     outline: Outline
+    start: int
     cleaned: Samples
-    """From `LEAD_IN` before the onset."""
+    """From `start`, which is `LEAD_IN` before the onset."""
     clarity: float
     """Decibels above the noise and the clatter."""
     over_echo: float
@@ -88,24 +89,25 @@ def isolate(
     outline = outline_of(samples, [power, own, leak, noise], around.start, earliest, sound)
     onset = onset_of(outline)
     level = own[loud, VOICE].sum(axis=1).mean()
+    start = max(around.start, onset - LEAD_IN)
     return Found(
         onset=onset,
         outline=outline,
-        cleaned=_audio(mine, _kept(power, noise, leak, loud))[
-            max(0, onset - around.start - LEAD_IN) :
-        ],
+        start=start,
+        cleaned=cleaned(mine, noise, leak, loud)[start - around.start :],
         clarity=_decibels(level, around.floor[channel, VOICE].sum() + sound.bustle),
         over_echo=_decibels(level, around.residue[loud, channel, VOICE].sum(axis=1).mean()),
         over_rivals=over_rivals,
     )
 
 
-def _kept(power: Power, noise: Power, leak: Power, loud: slice) -> Power:
-    """The share of each bin to name the sound by. Outside the sound, no leak is spared."""
-    kept: Power = np.maximum(1 - leak / _USUAL_LEAK / power, 0)
+def cleaned(spectra: Spectra, noise: Power, leak: Power, loud: slice) -> Samples:
+    """The audio to name a sound by. Outside its `loud` frames, no leak is spared."""
+    power = power_of(spectra) + SILENCE
+    kept = np.maximum(1 - leak / _USUAL_LEAK / power, 0)
     kept[loud] = np.maximum(1 - leak * _USUAL_LEAK / power, _LEAK_KEPT**2)[loud]
     kept *= np.maximum(1 - noise / power, _NOISE_KEPT**2)
-    return kept
+    return samples_of(spectra * np.sqrt(kept))[CHUNK - HOP : HOP - CHUNK]
 
 
 def _is_leak(
@@ -129,10 +131,6 @@ def _is_leak(
         return True
     asked = min(_SHARE_WHEN_LEVEL + _SHARE_A_DECIBEL * below, _MOST_SHARE_ASKED)
     return bool(np.sqrt(own).sum() / total < asked)
-
-
-def _audio(spectra: Spectra, kept: Power) -> Samples:
-    return samples_of(spectra * np.sqrt(kept))[CHUNK - HOP : HOP - CHUNK]
 
 
 def _decibels(power: float, other: float) -> float:

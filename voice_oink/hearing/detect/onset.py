@@ -1,4 +1,4 @@
-"""The moment a sound began, by a small network that scripts/train_onset.py makes.
+"""The moment a sound began, by a small network that scripts/train.py makes.
 
 A word begins where it comes within 30 dB of its peak. A threshold finds that in silence, but at a
 table it takes a knock for the start, and misses an "h" that noise or a rival's shout half hides.
@@ -99,3 +99,16 @@ def onset_of(outline: Outline) -> int:
     passed = np.cumsum(chances) - chances / 2
     step = outline.first + np.interp(chances.sum() / 2, passed, np.arange(len(passed)))
     return outline.start + round(float(step) * ONSET_STEP)
+
+
+_RISE_STEPS = 12  # 24 ms each side: a few periods of a low voice.
+_RISE_WITHIN = 35  # Steps (70 ms). The call network places a start to within a row or two.
+
+
+def steepest_rise(samples: Samples, near: int) -> int:
+    """Where a call began within other sound, in which it has no silence to rise from."""
+    levels = np.convolve(_levels(samples), np.ones(_RISE_STEPS), "full")
+    rises = np.log(levels[_RISE_STEPS:] + SILENCE) - np.log(levels[:-_RISE_STEPS] + SILENCE)
+    first = max(_RISE_STEPS, near // ONSET_STEP - _RISE_WITHIN)
+    some = rises[first : near // ONSET_STEP + _RISE_WITHIN]
+    return (first + int(some.argmax())) * ONSET_STEP if len(some) else near

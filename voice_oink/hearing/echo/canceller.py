@@ -1,12 +1,14 @@
 """Runs echo removal chunk by chunk, and gives one microphone a turn at learning when it is due."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from voice_oink.block import Samples
 from voice_oink.hearing.dsp.spectra import CHUNK, WINDOW, Power, blur, power_of, spectrum
 from voice_oink.hearing.echo.buffer import EchoBuffer
 from voice_oink.hearing.echo.clocks import Clocks
 from voice_oink.hearing.echo.curve import Curve
+from voice_oink.hearing.echo.ducking import Ducking, Steadiness
 from voice_oink.hearing.echo.fit import Fit
 from voice_oink.hearing.echo.learner import Learner
 from voice_oink.hearing.echo.limits import REACH, TAPS
@@ -19,6 +21,8 @@ from voice_oink.hearing.echo.residue import Residue
 _USUAL_REACH = 10  # An echo that hasn't come in 320 ms is probably not coming.
 _SETTLED = 24  # A newer path is too rough to be called lost, or to show the loudspeaker's curve.
 
+_MISPLACED = 2.0  # Subtracted at the wrong moment, an echo is there twice.
+
 
 class EchoFilter:
     """Cleans the microphones of one table. The same chunks always give the same answers."""
@@ -28,6 +32,8 @@ class EchoFilter:
         self._buffer = EchoBuffer(microphones)
         self._predictor = Predictor(microphones)
         self._clocks = Clocks(microphones)
+        self._ducking = Ducking(microphones)
+        self._steadiness = [Steadiness() for _ in range(microphones)]
         self._loss = LossDetector(microphones)
         self._residue = Residue(microphones)
         self._learners = [Learner(microphone, self._buffer) for microphone in range(microphones)]
@@ -39,6 +45,11 @@ class EchoFilter:
         )  # The chunk at which each was last found or lost.
         self._peaks = np.zeros((microphones, 1), np.float32)
         self._now = self._last_heard = -CHUNK
+
+    @property
+    def levelled(self) -> NDArray[np.bool]:
+        """The microphones whose echo has lately shown that they level their own gain."""
+        return np.array([each.levelled for each in self._steadiness], bool)
 
     def cancel(self, heard: Samples, played: Samples) -> tuple[Samples, Power | None]:
         """Clean `heard`, (CHUNK, microphones), of `played`, (CHUNK,), and of all played before.
@@ -53,12 +64,22 @@ class EchoFilter:
         self._catch_up()
         self._predictor.play(self._curve.bend(played))
         rows = np.ascontiguousarray(heard.T)
-        echo = self._clipped(self._predictor.echo(self._clocks.delays), rows)
+        echo = self._predictor.echo(self._clocks.delays)
+        gains = self._gains(rows, echo)
+        echo = self._clipped(echo * gains, rows)
         left = rows - echo
         self._buffer.add(played, rows, self._now, self._reference.phrase, self._clocks.delays)
-        residue = self._watch(left, echo, played)
+        residue = self._watch(left / gains, echo / gains, played)
         self._learn()
-        return left.T, residue * np.float32(CHUNK)
+        return left.T, residue * np.square(gains).mean(axis=1, keepdims=True) * np.float32(CHUNK)
+
+    def _gains(self, heard: Samples, echo: Samples) -> Samples:
+        """What each microphone's own levelling has done to the echo."""
+        for microphone in self._found.nonzero()[0].tolist():
+            self._steadiness[microphone].add(heard[microphone], echo[microphone])
+        if (levelled := self.levelled & self._found).any():
+            return self._ducking.gains(heard, echo, levelled)
+        return np.ones((len(heard), 1), np.float32)
 
     def _ringing(self) -> float:
         """For how many samples after a sound the microphones may still hear it."""
@@ -72,6 +93,7 @@ class EchoFilter:
             self._reference.forget()
             self._predictor.forget()
             self._residue.forget()
+            self._ducking.forget()
             for learner, delay in zip(self._learners, self._clocks.delays, strict=True):
                 learner.expect(delay)
 
@@ -91,13 +113,15 @@ class EchoFilter:
         mistimed = self._clocks.mistimed(echo_power)
         unexplained = blur(left_power) + mistimed + self._loss.negligible(echo_power)
         self._clocks.correct(shared, echo_power, unexplained)
-        for microphone in self._loss.lost(shared, echo_power, unexplained).nonzero()[0].tolist():
+        lost = self._loss.lost(shared, echo_power, unexplained)
+        for microphone in lost.nonzero()[0].tolist():
             if self._is_settled(microphone):
                 self._lose(microphone)
         telling = self._found | (self._changed < self._buffer.chunks - _USUAL_REACH)
         residue = self._residue.estimate(arriving, echo_power, left_power, telling)
         for microphone in self._residue.worsened().nonzero()[0].tolist():
             self._learners[microphone].doubt()
+        residue[lost] += _MISPLACED * blur(echo_power[lost])
         return residue + mistimed
 
     def _is_settled(self, microphone: int) -> bool:

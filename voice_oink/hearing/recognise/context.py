@@ -24,6 +24,15 @@ _OVER_ECHO_DB = 9.0  # A guess, with room for the error in the echo's estimate.
 _OVER_NOISE_DB = 6.0  # A guess.
 
 
+def is_plain(found: Found) -> bool:
+    """Whether a sound stands clear of the neighbours, the announcer and the room."""
+    return (
+        found.over_rivals > _OVER_RIVALS_DB
+        and found.over_echo > _OVER_ECHO_DB
+        and found.clarity > _OVER_NOISE_DB
+    )
+
+
 class Context:
     """One microphone's last words."""
 
@@ -51,15 +60,9 @@ class Context:
 
     def tempered(self, said: Utterance, found: Found, sound: Sound) -> Utterance:
         """Nobody is punished for what may be talk, a neighbour, the announcer or the room."""
-        plain = (
-            found.over_rivals > _OVER_RIVALS_DB
-            and found.over_echo > _OVER_ECHO_DB
-            and found.clarity > _OVER_NOISE_DB
-        )
-        if plain and not self.talking(found, sound):
+        if is_plain(found) and not self.talking(found, sound):
             return said
-        capped = (replace(c, certainty=min(c.certainty, Certainty.LIKELY)) for c in said.candidates)
-        return replace(said, candidates=tuple(capped))
+        return replace(said.at_most(Certainty.LIKELY), one_sound=said.one_sound)
 
     def after(self, said: Utterance, sound: Sound) -> Utterance:
         """Take note of a sound, and return it as a repeat if it is one."""
@@ -67,6 +70,10 @@ class Context:
             spoken = said.reason in (None, Reason.TALK, Reason.NOT_UNDERSTOOD, Reason.TOO_LONG)
             if spoken and sound.length >= _SHORTEST_WORD:
                 self._words.append(sound)
+        return self.once(said)
+
+    def once(self, said: Utterance) -> Utterance:
+        """A call as it is, or as a repeat if it was made just before."""
         if not said.candidates:
             return said
         before, self._call = self._call, said

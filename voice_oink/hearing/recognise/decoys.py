@@ -12,7 +12,7 @@ _AT_THE_TABLE = """
 _NEAR_MISSES = """
     point going ink pink drink like move moon mood new boo mom bad back bag bar by ball bye blah
     wolf would roof with love wife mean meal near cheese keep deep people please pop peak
-    hello hear heal
+    hello hear heal oil coin join boy toy boing voice twice piece cheat chief wool mouth
 """
 
 DECOYS = tuple(dict.fromkeys((_EVERYDAY + _AT_THE_TABLE + _NEAR_MISSES).split()))

@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import chain, islice, product
 from pathlib import Path
 
@@ -40,6 +41,11 @@ _NOISES = {
 
 def pronunciations(words: Collection[str]) -> dict[str, list[Pronunciation]]:
     """Each word's pronunciations. A word that the dictionary lacks is left out."""
+    return _looked_up(frozenset(words))
+
+
+@lru_cache(maxsize=8)  # Each game asks for the same words again, and reading takes 0.3 s.
+def _looked_up(words: frozenset[str]) -> dict[str, list[Pronunciation]]:
     found = {word: list(_NOISES[word]) for word in words if word in _NOISES}
     if rest := {word for word in words if word not in found}:
         with gzip.open(DICTIONARY, "rt", encoding="utf-8") as entries:

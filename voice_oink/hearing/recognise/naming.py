@@ -1,81 +1,25 @@
-"""Weighs the evidence on one whole sound: a call, a command or nothing, and how surely.
+"""Names one whole sound: a call, a command or nothing, how surely, and whether to wait for more."""
 
-Evidence is in log odds. The weights are rounded from logistic regressions on sounds that the
-second check had not met: `scripts/train_check.py` prints them, and docs/hearing.md has the method.
-"""
-
-from dataclasses import dataclass
-from math import log
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from voice_oink.block import Samples
-from voice_oink.heard import Candidate, Certainty, Command
-from voice_oink.hearing.recognise.phonetic import prepared
+from voice_oink.heard import Candidate, Command
+from voice_oink.hearing.recognise.call_network import NAMES, UH_UH, Spot, spots_in
+from voice_oink.hearing.recognise.evidence import Evidence, weights_for
 from voice_oink.hearing.recognise.recogniser import Recogniser
-from voice_oink.hearing.recognise.scorers import (
-    ABSENT,
-    ALONE,
-    GrammarScorer,
-    PhoneScorer,
-    Scores,
-    Spelling,
-)
+from voice_oink.hearing.recognise.rows import prepared, rows_of
+from voice_oink.hearing.recognise.scorers import ABSENT, GrammarScorer, PhoneScorer, Spelling
 from voice_oink.hearing.recognise.vocabulary import SPELLINGS, Vocabulary
 
-
-class Coefficients(NamedTuple):
-    fit: float
-    margin: float
-    """These two are the second check's."""
-    spotted: float
-    """The recogniser's margin."""
-    length: float
-    constant: float
-
-
-# Synthetic calls alone would give Vosk a little less say. Real people's words give it much more.
-# Short calls need more evidence than long ones, because more of talk sounds like them.
-_CONSTANTS = {
-    "oink": 2.7,
-    "moo": 1.8,
-    "baa": 1.9,
-    "woof": 1.1,
-    "meow": 2.9,
-    "peep": 1.3,
-    "hee-haw": 2.7,
-}
-CALLS = {  # Rounded from the regression on the calls.
-    call: Coefficients(0.5, 0.05, 0.48, 1.5, constant) for call, constant in _CONSTANTS.items()
-}
-OTHER_WORD = Coefficients(0.28, 0.02, 0.8, 0.0, 0.2)
-"""For a word that the check wasn't drilled in."""
-COMMAND = Coefficients(0.27, 0.18, 0.36, 0.0, 1.2)
-"""Vosk alone hears "undo that" and "save that" in talk."""
-# Where there is no second check. A call with no rival is then just sure.
-RECOGNISER_ALONE = Coefficients(0.0, 0.0, 0.65, 0.0, -1.4)
-
-WIDEST_MARGIN = 10.0  # A guess: a wider lead over the other words says no more.
-
-# About one other word in fifteen is POSSIBLE as some call, and one in a hundred LIKELY.
-BARS = {Certainty.SURE: 1.8, Certainty.LIKELY: -0.7, Certainty.POSSIBLE: -3.1}
-COMMAND_BAR = 0.0  # Even odds.
-
-DOUBT_FOR_A_WIN = 0.55
-"""The share of its doubt that counts against a sound's being POSSIBLE."""
-
-
-def length_score(seconds: float) -> float:
-    """A syllable of talk is shorter than a call. Zero at 0.4 s, and no higher beyond 0.6 s."""
-    return log((min(seconds, 0.6) + 0.05) / 0.45)
-
-
-_RIVAL_GAP = 3.0  # A call this near the best one may win too.
-_CLEAR_LEAD, _SLIGHT_LEAD = 2.0, 0.5  # Over the next best, to be sure and to be likely.
+_MAY_BE_HELD = -2.5  # Log odds of a call from the start of a sound that goes on.
+_MONKEY = -1.5  # Log odds. A mistake costs only a cheer.
 _NO_HURRY = -1.0  # About one good call in twenty is below this, and waits to see if talk follows.
 _SYLLABLE = 0.16  # Seconds.
 _LEAST_VOWEL, _VOWELLESS_FIT = 0.12, -7.0  # Below both, it is clatter. A hummed "moo" still fits.
+_NO_CLATTER = 0.0  # Unless the call network gives a call better than even odds.
 
 # The log chance that a sound is a phrase or its first part, and the seconds to wait for the rest.
 _SURELY_BEGUN, _LONG_WAIT = -3.0, 0.36  # "Hee ... haw".
@@ -90,77 +34,80 @@ class Name:
     patience: float = 0.0
     """How long a pause to sit through, because more may follow that changes what it is."""
     speech: bool = True
+    uh_uh: bool = False
+    spots: Mapping[str, Spot] = field(default_factory=dict)
+    """Where each call that the call network knows is likeliest."""
 
 
 class Classifier:
     def __init__(self, recogniser: Recogniser, vocabulary: Vocabulary) -> None:
         self._calls = list(vocabulary.calls)
         self._commands = list(vocabulary.commands)
+        self._network = recogniser.network
         phrases, count = vocabulary.phrases(recogniser.knows), len(self._calls + self._commands)
-        self._grammar = GrammarScorer(recogniser, phrases, count)
-        self._phones = recogniser.network and PhoneScorer(recogniser.network, phrases, count)
-        self._unspelt = Spelling(np.zeros(count), np.zeros(count), np.full(count, _MAYBE_BEGUN), 1)
-        weights = [CALLS.get(call, OTHER_WORD) for call in self._calls]
-        self._weights = np.array(weights + [COMMAND] * len(self._commands))
-        unknown = ~self._phones.knows if self._phones else slice(None)
-        self._weights[unknown] = RECOGNISER_ALONE
-
-    def name(self, sound: Samples, seconds: float, doubt: float, *, ended: bool) -> Name:
-        """The sound was loud for `seconds`. `doubt` is the evidence against it from outside."""
-        sound = prepared(sound, ended=ended)
-        spelling = self._phones.spell(sound) if self._phones else self._unspelt
-        fit, begun = spelling.fits.max(), spelling.begun.max()
-        if spelling.vowel < _LEAST_VOWEL and fit < _VOWELLESS_FIT:
-            return Name(speech=False)
-        evidence, spotted = self._evidence(sound, spelling, seconds, doubt, ended)
-        best = int(np.argmax(evidence))
-        if best >= len(self._calls) and evidence[best] - doubt > COMMAND_BAR:
-            longer = begun > spelling.fits[best] - 1  # "Next" may become "next card".
-            return Name((), self._commands[best - len(self._calls)], _SHORT_WAIT * longer)
-        candidates = self._candidates(evidence, spotted, doubt)
-        if candidates and ended and evidence[best] - doubt > _NO_HURRY:
-            # The hush in the middle of "people" is as long as a pause, and "hee" is nearly "peep".
-            brief = seconds < _SYLLABLE and candidates[0].call in SPELLINGS
-            other = np.delete(spelling.begun, best).max(initial=-np.inf) > fit - _NEARLY_AS_LIKELY
-            return Name(candidates, None, _SHORT_WAIT * bool(brief or other))
-        if begun > max(_SURELY_BEGUN, fit - 0.1):
-            return Name(candidates, None, _LONG_WAIT)
-        return Name(
-            candidates, None, _SHORT_WAIT * bool(candidates or max(begun, fit) > _MAYBE_BEGUN)
+        # In one grammar, the commands' words crowd the calls out of Vosk's few hypotheses.
+        self._call_grammar, self._command_grammar = (
+            GrammarScorer(recogniser, [p for p in phrases if p.meaning in meanings], count)
+            for meanings in (range(len(self._calls)), range(len(self._calls), count))
         )
+        self._phones = self._network and PhoneScorer(phrases, count)
+        self._unspelt = Spelling(np.zeros(count), np.zeros(count), np.full(count, _MAYBE_BEGUN), 1)
+        self._unheard = np.full(count, ABSENT)
+        spelt = self._phones.knows if self._phones else np.zeros(count, bool)
+        self._weights = weights_for(self._calls, spelt)
+        self.spots_calls = bool(self._network and set(self._calls) & set(NAMES))
+        """Whether the call network can be run, and knows any of the calls."""
 
-    def _evidence(
-        self, sound: Samples, spelling: Spelling, seconds: float, doubt: float, ended: bool
-    ) -> tuple[Scores, Scores]:
-        """The evidence for each meaning, and the recogniser's margins, which are part of it."""
-        fit, margin, spotted, length, constant = self._weights.T
-        evidence = fit * spelling.fits + margin * np.minimum(spelling.margins, WIDEST_MARGIN)
-        evidence += length * length_score(seconds) + constant
-        bars = np.full(len(evidence), COMMAND_BAR + doubt if ended else np.inf)
-        # A sound that is still going on is of use only as a sure call.
-        bars[: len(self._calls)] = _bar(Certainty.POSSIBLE if ended else Certainty.SURE, doubt)
-        # Most talk ends here: not even the best that Vosk could say would make anything of it.
-        hopeful = (evidence + spotted * ALONE > bars).any()
-        margins = self._grammar.margins(sound) if hopeful else np.full(len(evidence), ABSENT)
-        return evidence + spotted * margins, margins
+    def spots(self, sound: Samples, *, ended: bool) -> dict[str, Spot]:
+        """Only the call network's word, on a stretch of talk."""
+        assert self._network
+        return self._wanted(spots_in(rows_of(self._network, prepared(sound, ended=ended))))
 
-    def _candidates(self, evidence: Scores, spotted: Scores, doubt: float) -> tuple[Candidate, ...]:
-        """Calls that are nearly as likely as each other may each win, and none is punished."""
-        least = max(_bar(Certainty.POSSIBLE, doubt), evidence.max() - _RIVAL_GAP)
-        calls = evidence[: len(self._calls)]
-        order = [at for at in np.argsort(-calls) if calls[at] > least]
-        if not order:
-            return ()
-        best, *rivals = order
-        certainty = next(level for level in BARS if calls[best] > _bar(level, doubt))
-        lead = calls[best] - calls[rivals[0]] if rivals else np.inf
-        if lead < _CLEAR_LEAD or spotted[best] <= ABSENT:  # A penalty takes both scorers.
-            certainty = min(
-                certainty, Certainty.LIKELY if lead > _SLIGHT_LEAD else Certainty.POSSIBLE
-            )
-        others = (Candidate(self._calls[at], Certainty.POSSIBLE) for at in rivals)
-        return Candidate(self._calls[best], certainty), *others
+    def name(
+        self, sound: Samples, seconds: float, doubt: float, *, ended: bool, solo: bool = False
+    ) -> Name:
+        """The sound was loud for `seconds`. `doubt` is the evidence against it from outside.
+
+        A `solo` sound is known to be one person's.
+        """
+        sound = prepared(sound, ended=ended)
+        spelling, spots = self._unspelt, {}
+        if self._network and self._phones:
+            rows = rows_of(self._network, sound)
+            spelling, spots = self._phones.spell(rows), spots_in(rows) if self.spots_calls else {}
+        odds = np.array([spots[call].opening if call in spots else np.nan for call in self._calls])
+        likeliest = np.nanmax(odds, initial=-np.inf)
+        uh_uh = UH_UH in spots and spots[UH_UH].odds > _MONKEY
+        vowelless = spelling.vowel < _LEAST_VOWEL and spelling.fits.max() < _VOWELLESS_FIT
+        if vowelless and likeliest < _NO_CLATTER:
+            return Name(speech=False, uh_uh=uh_uh, spots=self._wanted(spots))
+        evidence = Evidence(self._weights, spelling, odds, seconds, doubt, solo, self._unheard)
+        if evidence.call_turns_on_the_recogniser(ended=ended):
+            evidence = evidence.given(self._call_grammar.margins(sound))
+        if ended and evidence.command_turns_on_the_recogniser():
+            evidence = evidence.given(self._command_grammar.margins(sound))
+        if (at := evidence.command) is not None:
+            longer = spelling.begun.max() > spelling.fits[at] - 1  # "Next" may become "next card".
+            return Name((), self._commands[at - len(self._calls)], _SHORT_WAIT * longer)
+        candidates = tuple(Candidate(self._calls[at], level) for at, level in evidence.candidates())
+        patience = _patience(evidence, candidates, ended)
+        if not ended and likeliest > _MAY_BE_HELD:
+            patience = _LONG_WAIT
+        uh_uh = uh_uh and spots[UH_UH].odds > likeliest
+        return Name(candidates, None, patience, uh_uh=uh_uh, spots=self._wanted(spots))
+
+    def _wanted(self, spots: Mapping[str, Spot]) -> dict[str, Spot]:
+        return {call: spots[call] for call in self._calls if call in spots}
 
 
-def _bar(certainty: Certainty, doubt: float) -> float:
-    return BARS[certainty] + doubt * (DOUBT_FOR_A_WIN if certainty is Certainty.POSSIBLE else 1)
+def _patience(evidence: Evidence, candidates: tuple[Candidate, ...], ended: bool) -> float:
+    spelling, best = evidence.spelling, int(evidence.total.argmax())
+    fit, begun = spelling.fits.max(), spelling.begun.max()
+    if candidates and ended and evidence.total[best] - evidence.doubt > _NO_HURRY:
+        # The hush in the middle of "people" is as long as a pause, and "hee" is nearly "peep".
+        brief = evidence.seconds < _SYLLABLE and candidates[0].call in SPELLINGS
+        other = np.delete(spelling.begun, best).max(initial=-np.inf) > fit - _NEARLY_AS_LIKELY
+        return _SHORT_WAIT * bool(brief or other)
+    if begun > max(_SURELY_BEGUN, fit - 0.1):
+        return _LONG_WAIT
+    return _SHORT_WAIT * bool(candidates or max(begun, fit) > _MAYBE_BEGUN)

@@ -1,7 +1,7 @@
-"""The second check: which speech sounds a sound holds, and how well they spell a given word.
+"""The phone network: which speech sounds a sound holds, and how well they spell a given word.
 
 Vosk's network was trained on adults reading sentences. A small one on top of it, made by
-scripts/train_check.py, corrects it for single shouted words, small throats, rooms and what
+scripts/train.py, corrects it for single shouted words, small throats, rooms and what
 cleaning does to a sound.
 """
 
@@ -10,45 +10,23 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from voice_oink.block import Samples
 from voice_oink.hearing.dsp.layers import Weights, outputs, weights_in
-from voice_oink.hearing.dsp.mel import BEST_PEAK, Matrix, cepstra
-from voice_oink.hearing.recognise.acoustic import Network
+from voice_oink.hearing.dsp.mel import Matrix
 from voice_oink.hearing.recognise.lexicon import SOUNDS, Pronunciation
+from voice_oink.hearing.recognise.rows import PHONETIC, WARPS
 
-WARPS = (1.0, 1.2)
-"""Each sound is heard twice: as an adult's, and as a child's."""
 # The network sees 240 ms each way, a syllable or so. A guess; training fixed it.
 PHONE_DILATIONS = (1, 2, 4, 1)
-# Lower layers tell synthetic voices from real ones, and learnt the wrong lesson.
-_PHONE_LAYERS = (9, 11)
-_TAIL = 1600  # 100 ms of quiet, so that the model hears the word end. A guess.
-# 58 dB under the peak, a guess. RandomState's numbers are frozen, which a replay relies on.
-_HISS = np.random.RandomState(0).normal(0, 5e-4, 8192).astype(np.float32)
 
 
-def prepared(sound: Samples, *, ended: bool = True) -> Samples:
-    """At one level, and over a faint hiss, because the model never met digital silence."""
-    level = np.pad(
-        sound * np.float32(BEST_PEAK / (np.abs(sound).max() + 1e-12)), (0, _TAIL * ended)
-    )
-    return level + np.resize(_HISS, len(level))
-
-
-def features(network: Network, sound: Samples) -> Matrix:
-    """A row for each 30 ms of a prepared sound. Each warp's part ends with Vosk's own phones."""
-    hidden = network.hidden(cepstra(sound, WARPS))
-    parts = [*(hidden.bottlenecks[layer] for layer in _PHONE_LAYERS), hidden.summary, hidden.phones]
-    return np.concatenate(parts, axis=2).reshape(len(hidden.phones), -1)
-
-
-def phones_in(network: Network, sound: Samples) -> Matrix:
-    """For each 30 ms of a prepared sound, the scores that a `Matcher` takes."""
-    return phones_from(features(network, sound), weights_in("recognise/phonetic.npz"))
+def phones_in(rows: Matrix) -> Matrix:
+    """For each of a sound's rows, the scores that a `Matcher` takes."""
+    return phones_from(rows, weights_in("recognise/phonetic.npz"))
 
 
 def phones_from(rows: Matrix, weights: Weights) -> Matrix:
     """The mean of several networks' scores, each a correction to Vosk's own."""
+    rows = rows[:, PHONETIC]
     out = outputs(rows, weights, PHONE_DILATIONS)
     adult, child = rows.reshape(len(rows), len(WARPS), -1)[:, :, -2 * SOUNDS :].transpose(1, 0, 2)
     childlike = (1 + np.tanh(out[:, :, -1:])) / 2

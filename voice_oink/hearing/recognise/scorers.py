@@ -1,4 +1,4 @@
-"""The two scorers of what a sound said: the recogniser, and the second check.
+"""The two scorers of what a sound spells: the recogniser, and the phone network.
 
 Each gives a score in natural-log units for every meaning: the calls, and then the commands.
 """
@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from voice_oink.block import Samples
 from voice_oink.hearing.dsp.mel import Matrix
-from voice_oink.hearing.recognise.acoustic import Network
 from voice_oink.hearing.recognise.decoys import DECOYS
 from voice_oink.hearing.recognise.lexicon import PHONES, ways_to_say
 from voice_oink.hearing.recognise.phonetic import Matcher, phones_in
@@ -63,23 +62,20 @@ class Spelling:
 
 
 class PhoneScorer:
-    """Asks the second check how well a sound spells each phrase."""
+    """Asks the phone network how well a sound spells each phrase."""
 
-    def __init__(self, network: Network, phrases: Sequence[Phrase], meanings: int) -> None:
-        self._network = network
+    def __init__(self, phrases: Sequence[Phrase], meanings: int) -> None:
         self._meanings = meanings
         ways = ways_to_say({*DECOYS, *(phrase.text for phrase in phrases)})
         wanted = sorted({(p.meaning, way) for p in phrases for way in ways.get(p.text, ())})
-        decoys = {way for word in DECOYS for way in ways[word]} - {way for _, way in wanted}
+        decoys = {way for word in DECOYS for way in ways.get(word, ())} - {way for _, way in wanted}
         self._owners = np.array([meaning for meaning, _ in wanted], int)
         self._matcher = Matcher([*(way for _, way in wanted), *sorted(decoys)])
         self.knows = np.isin(np.arange(meanings), self._owners)
         """Which meanings it has a pronunciation for."""
 
-    def spell(self, sound: Samples) -> Spelling:
-        return self.match(phones_in(self._network, sound))
-
-    def match(self, phones: Matrix) -> Spelling:
+    def spell(self, rows: Matrix) -> Spelling:
+        phones = phones_in(rows)
         whole, begun = self._matcher.chances(phones)
         wanted = len(self._owners)
         fits = np.log(np.bincount(self._owners, np.exp(whole[:wanted]), self._meanings) + 1e-300)

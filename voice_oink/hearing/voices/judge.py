@@ -43,7 +43,7 @@ class Judge:
 
     def judge(self, utterance: Utterance, sound: Samples, lead_in: int) -> Utterance:
         """Add what the voices know. `sound` starts `lead_in` samples before the onset."""
-        return _at_most(self._weigh(utterance, sound, lead_in), self._most)
+        return self._weigh(utterance, sound, lead_in).at_most(self._most)
 
     def sure_caller(self, take: Samples) -> str | None:
         """Whose voice a take is in, if that is clear enough to punish them for it."""
@@ -68,7 +68,7 @@ class Judge:
             said = _as_any_sound(utterance, matches.get(caller))
         else:
             said = _with_match(utterance, _own(matches.get(caller), best, utterance))
-        return replace(_at_most(said, most), voice=caller.voice.name)
+        return replace(said.at_most(most), voice=caller.voice.name)
 
     def _caller(
         self, sound: Features, word: str | None, best: NearestSound | None
@@ -158,9 +158,3 @@ def _as_any_sound(utterance: Utterance, match: NearestSound | None) -> Utterance
     if utterance.command:
         return utterance
     return replace(utterance, candidates=(), one_sound=Certainty.SURE, reason=None)
-
-
-def _at_most(utterance: Utterance, most: Certainty) -> Utterance:
-    capped = (replace(one, certainty=min(one.certainty, most)) for one in utterance.candidates)
-    one_sound = utterance.one_sound and min(utterance.one_sound, most)
-    return replace(utterance, candidates=tuple(capped), one_sound=one_sound)

@@ -46,7 +46,7 @@ def too_alike(voices: Sequence[Voice], network: Network | None) -> list[str]:
     ]
     return warnings + [
         f"{one.voice.name} and {other.voice.name} sound too alike to share a microphone. "
-        "Let one of them enroll a higher or lower voice, or use slap keys."
+        "Let one of them teach the game a higher or lower voice, or use slap keys."
         for one, other in combinations(players, 2)
         if _twins(one, other)
     ]

@@ -18,6 +18,8 @@ _STRICTEST = 0.68  # The room alone can move a hum this far.
 _USUAL_SPREAD = 0.6  # About the gap between two takes of one word.
 _SURE = 0.06  # A penalty needs a match this much nearer,
 _CLEAR = 0.04  # and any trust at all needs the player's next sound to be this much further.
+# Among many sounds, a wide lead does for a penalty too. No wrong match was seen to lead by 0.08.
+_MANY_SOUNDS, _STANDS_OUT = 5, 0.1
 _LAXER, _LAXER_PER_SPREAD = 0.2, 1.5
 """For a player with one sound. More sounds have more chances to be matched by accident."""
 _LAXEST = 1.05  # One word or bit of talk in twenty is this near to any sound.
@@ -64,7 +66,8 @@ class Profile:
         near, far = self._bars(label)
         certainty = Certainty.POSSIBLE if gap < far else None
         if gap < near and lead >= _CLEAR:
-            certainty = Certainty.SURE if gap < near - _SURE else Certainty.LIKELY
+            stands_out = len(self.own) >= _MANY_SOUNDS and lead >= _STANDS_OUT
+            certainty = Certainty.SURE if gap < near - _SURE or stands_out else Certainty.LIKELY
         return NearestSound(label, gap, certainty, gap < near)
 
     def _bars(self, label: str) -> tuple[float, float]:

@@ -1,6 +1,7 @@
-"""Fits the second check's network, which recognise/phonetic.py runs, with PyTorch."""
+"""Fits the phone network, which recognise/phonetic.py runs, with PyTorch."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,11 +9,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.examples import Example
+from training.episodes import Episode
 from training.stack import Stack, batches, descend, padded, seeded_start
 from voice_oink.hearing.dsp.layers import Weights
 from voice_oink.hearing.recognise.lexicon import SOUNDS, Pronunciation, ways_to_say
-from voice_oink.hearing.recognise.phonetic import PHONE_DILATIONS, WARPS, states_of
+from voice_oink.hearing.recognise.phonetic import PHONE_DILATIONS, states_of
+from voice_oink.hearing.recognise.rows import PHONETIC, WARPS
 from voice_oink.hearing.recognise.vocabulary import SPELLINGS
 
 _WIDTH = 128
@@ -22,15 +24,13 @@ _SHIFT = 0.4
 _DROPOUT = 0.25
 
 
-class Check(Stack):
+class PhoneStack(Stack):
     def __init__(self, sample: Tensor) -> None:
-        super().__init__(sample, _WIDTH, PHONE_DILATIONS, 2 * SOUNDS + 1, _DROPOUT)
+        super().__init__(sample, _WIDTH, PHONE_DILATIONS, 2 * SOUNDS + 1, _DROPOUT, _SHIFT)
         self.trust = nn.Parameter(torch.full((1, 1, 1), 0.7))
 
     def forward(self, rows: Tensor, inside: Tensor) -> Tensor:
-        # A shift that lasts all through a sound is how a real voice differs from a synthetic one.
-        shift = torch.randn_like(rows[:, :1]) * self.spread * _SHIFT * self.training
-        out = super().forward(rows + shift, inside)
+        out = super().forward(rows, inside)
         adult, child = rows.unflatten(2, (len(WARPS), -1))[..., -2 * SOUNDS :].unbind(2)
         childlike = (1 + out[..., -1:].tanh()) / 2
         scores: Tensor = out[..., :-1] + (adult + (child - adult) * childlike) * self.trust
@@ -69,10 +69,12 @@ def _chances(weights: Tensor, ways: Sequence[Sequence[Pronunciation]]) -> Tensor
     return (whole + 1e-200).log()
 
 
-def _loss(check: Check, ways: dict[str, list[Pronunciation]], batch: Sequence[Example]) -> Tensor:
+def _loss(
+    stack: PhoneStack, ways: dict[str, list[Pronunciation]], batch: Sequence[Episode]
+) -> Tensor:
     """Known words should be spelt out, and nothing but a call should be spelt as one."""
-    rows, inside = padded(example.features for example in batch)
-    weights = _weights(check(rows, inside), inside)
+    rows, inside = padded(example.rows[:, PHONETIC] for example in batch)
+    weights = _weights(stack(rows, inside), inside)
     loss = weights.new_zeros(())
     if known := [at for at, example in enumerate(batch) if example.text]:
         spelt = [ways[batch[at].text][:_MOST_WAYS] for at in known]
@@ -84,13 +86,19 @@ def _loss(check: Check, ways: dict[str, list[Pronunciation]], batch: Sequence[Ex
     return loss / 100
 
 
-def fit(examples: Sequence[Example], epochs: int, seed: int) -> Weights:
+def fit_phones(episodes: Sequence[Episode], epochs: int, seed: int) -> Weights:
     rng = seeded_start(seed)
     spellings = [spelling for some in SPELLINGS.values() for spelling in some]
-    ways = ways_to_say({*spellings, *(example.text for example in examples if example.text)})
-    examples = [example for example in examples if not example.text or example.text in ways]
-    check = Check(torch.from_numpy(np.concatenate([e.features for e in examples[::20]])).float())
-    lengths = [len(example.features) for example in examples]
+    ways = ways_to_say({*spellings, *(each.text for each in episodes if each.text)})
+    spelt = {text for text in ways if text}
+    examples = [
+        each if each.text in spelt and each.kind != "noise" else replace(each, text="")
+        for each in episodes
+        if each.text in spelt or not each.spans
+    ]
+    sample = np.concatenate([each.rows[:, PHONETIC] for each in examples[::20]])
+    stack = PhoneStack(torch.from_numpy(sample).float())
+    lengths = [len(each.rows) for each in examples]
     plan = [batches(examples, lengths, _FRAMES_A_BATCH, rng) for _ in range(epochs)]
-    descend(check, plan, partial(_loss, check, ways), 2e-3)
-    return check.weights()
+    descend(stack, plan, partial(_loss, stack, ways), 2e-3)
+    return stack.weights()

@@ -35,7 +35,7 @@ def _loss(stack: Stack, batch: Sequence[Timed]) -> Tensor:
 def fit_onsets(examples: Sequence[Timed], epochs: int) -> Weights:
     rng, rows = seeded_start(0), [example.outline.rows for example in examples]
     stack = Stack(
-        torch.from_numpy(np.concatenate(rows[::20])), _WIDTH, ONSET_DILATIONS, STEPS_A_ROW, 0
+        torch.from_numpy(np.concatenate(rows[::20])), _WIDTH, ONSET_DILATIONS, STEPS_A_ROW
     )
     lengths = [len(some) for some in rows]
     plan = [batches(examples, lengths, _ROWS_A_BATCH, rng) for _ in range(epochs)]

@@ -1,0 +1,104 @@
+"""Calls as a loud table makes them: acted, run into talk, or beside another. All are synthetic."""
+
+import pytest
+from bench import manners
+from bench.engines import Line, spoken
+from hearing.listening import calls, heard_in, hiss, laid, utterances
+from synthetic import words
+
+from voice_oink.block import RATE
+from voice_oink.heard import Began, Certainty, Progress
+from voice_oink.hearing.hearing import Microphone
+from voice_oink.hearing.recognise.vocabulary import vocabulary
+
+LONG_TALK = "we were all away in a yellow lorry nearly all morning"
+
+
+def may_win(heard):
+    return {one.call: said.onset for said in utterances(heard) for one in said.candidates}
+
+
+def run_into(talk, call):
+    """The audio, and the call's onset."""
+    before = words(talk, "slt") * 0.6
+    at = 1.02 + len(before) / RATE
+    return hiss(laid(at + 2, 1, (1, 1, before), (1, at, words(call, "slt"))), 1e-3), at
+
+
+@pytest.mark.parametrize(
+    ("voice", "text", "call"),
+    [("de+f3", "mäh", "baa"), ("de+m3", "wau wau", "woof"), ("de+f3", "miau", "meow")],
+)
+def test_an_animal_may_speak_german(recogniser, voice, text, call):
+    clip = manners.trimmed(spoken(Line(f"espeak:{voice}", f"{text}!", 0.8)))
+    assert call in may_win(heard_in(recogniser, hiss(laid(3, 1, (1, 1, clip)), 1e-3)))
+
+
+@pytest.mark.parametrize("talk", ["that makes seven", LONG_TALK])
+@pytest.mark.parametrize("call", ["oink", "meow"])
+def test_a_call_in_the_same_breath_as_talk_counts_from_its_own_start(recogniser, talk, call):
+    audio, at = run_into(talk, call)
+    heard = heard_in(recogniser, audio)
+    assert may_win(heard) == {call: pytest.approx(at, abs=0.1)}
+    assert calls(heard, Certainty.SURE) == []
+
+
+def test_no_verdict_can_pass_by_a_call_within_talk(recogniser):
+    audio, _ = run_into(LONG_TALK, "oink")
+    heard, settled = heard_in(recogniser, audio), 0.0
+    for each in heard:
+        if isinstance(each, Progress):
+            assert each.settled >= settled
+            settled = each.settled
+            assert each.now - settled < 1.6
+        elif isinstance(each, Began):
+            assert each.onset >= settled
+    assert "oink" in may_win(heard)
+    assert heard_in(recogniser, audio, 333) == heard
+
+
+def test_a_call_that_ends_the_recording_in_mid_talk_is_heard(recogniser):
+    audio, at = run_into(LONG_TALK, "oink")
+    cut = audio[: round(at * RATE) + len(words("oink", "slt"))]
+    assert "oink" in may_win(heard_in(recogniser, cut))
+
+
+def test_either_of_two_voices_on_one_microphone_may_win_and_neither_is_punished(recogniser):
+    shouts = (1, 1, words("meow", "awb")), (1, 1.25, words("oink", "slt"))
+    heard = heard_in(recogniser, hiss(laid(3, 1, *shouts), 1e-3))
+    assert set(may_win(heard)) >= {"meow", "oink"}
+    assert calls(heard, Certainty.SURE) == []
+
+
+def test_a_neighbours_call_is_not_given_to_a_player_who_is_talking(recogniser):
+    talk, oink = words(LONG_TALK, "slt") * 0.3, words("oink", "rms")
+    shouts = (1, 1, talk), (2, 1.003, talk * 0.2), (2, 2.4, oink), (1, 2.403, oink * 0.3)
+    heard = heard_in(recogniser, hiss(laid(6, 2, *shouts), 1e-3))
+    assert [one[:2] for one in calls(heard, Certainty.POSSIBLE)] == [(2, "oink")]
+
+
+def test_only_the_calls_that_are_listened_for_are_found_in_talk(recogniser):
+    audio, _ = run_into("that makes seven", "oink")
+    assert may_win(heard_in(recogniser, audio, words=vocabulary(["moo"]))) == {}
+
+
+def test_a_lone_player_cannot_hedge_with_two_calls_in_one_breath(recogniser):
+    meow = words("meow", "slt")
+    shouts = (1, 1, meow), (1, 1.02 + len(meow) / RATE, words("oink", "slt"))
+    audio = hiss(laid(3, 1, *shouts), 1e-3)
+    assert "oink" in may_win(heard_in(recogniser, audio))
+    assert set(may_win(heard_in(recogniser, audio, microphones=[Microphone(solo=True)]))) == {
+        "meow"
+    }
+
+
+@pytest.mark.parametrize("word", ["wolf", "oil", "sheep", "move", "boing", "coin", "twice"])
+def test_a_word_that_is_near_a_call_is_not_spotted(recogniser, word):
+    assert calls(heard_in(recogniser, hiss(laid(3, 1, (1, 1, words(word))), 1e-3))) == []
+
+
+@pytest.mark.parametrize(("text", "monkey"), [("uh uh", True), ("okay", False)])
+def test_the_monkeys_noise_is_heard_and_is_no_call(recogniser, text, monkey):
+    heard = heard_in(recogniser, hiss(laid(3, 1, (1, 1, words(text, "rms"))), 1e-3))
+    assert any(said.uh_uh for said in utterances(heard)) is monkey
+    assert calls(heard) == []
