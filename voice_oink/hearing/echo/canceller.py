@@ -22,6 +22,7 @@ _USUAL_REACH = 10  # An echo that hasn't come in 320 ms is probably not coming.
 _SETTLED = 24  # A newer path is too rough to be called lost, or to show the loudspeaker's curve.
 
 _MISPLACED = 2.0  # Subtracted at the wrong moment, an echo is there twice.
+_NO_SHOUT = 10.0  # With much more left than that, somebody is shouting, and must still be timed.
 
 
 class EchoFilter:
@@ -121,7 +122,8 @@ class EchoFilter:
         residue = self._residue.estimate(arriving, echo_power, left_power, telling)
         for microphone in self._residue.worsened().nonzero()[0].tolist():
             self._learners[microphone].doubt()
-        residue[lost] += _MISPLACED * blur(echo_power[lost])
+        misplaced = lost & (left_power.sum(axis=1) < _NO_SHOUT * echo_power.sum(axis=1))
+        residue[misplaced] += _MISPLACED * blur(echo_power[misplaced])
         return residue + mistimed
 
     def _is_settled(self, microphone: int) -> bool:

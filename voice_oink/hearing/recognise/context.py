@@ -68,7 +68,7 @@ class Context:
         """Take note of a sound, and return it as a repeat if it is one."""
         if not said.candidates or said.candidates[0].certainty < Certainty.LIKELY:
             spoken = said.reason in (None, Reason.TALK, Reason.NOT_UNDERSTOOD, Reason.TOO_LONG)
-            if spoken and sound.length >= _SHORTEST_WORD:
+            if spoken and not said.command and sound.length >= _SHORTEST_WORD:
                 self._words.append(sound)
         return self.once(said)
 

@@ -27,6 +27,8 @@ class Coefficients(NamedTuple):
     """The call network's."""
     length: float
     constant: float
+    briefest: float = 0.0
+    """Under so many seconds, the networks alone can't tell it from its nearest word."""
 
 
 # As it is acted, and as it is said. Calls of one short syllable need more evidence, because more of
@@ -40,11 +42,12 @@ _CONSTANTS = {
     "peep": (0.6, 0.8),
     "hee-haw": (0.9, 2.2),
 }
+_BRIEFEST = {"woof": 0.2}  # A quick "wolf" has no "l" to hear.
 # A call counts for the better of the two. The call network has met no real person's call, so one
 # that is plainly said must be able to do without it.
 _CALLS = {
     call: (
-        Coefficients(0.1, 0.15, 0.17, 0.62, 0.9, acted),
+        Coefficients(0.1, 0.15, 0.17, 0.62, 0.9, acted, _BRIEFEST.get(call, 0)),
         Coefficients(0.5, 0.05, 0.48, 0, 0.9, said),
     )
     for call, (acted, said) in _CONSTANTS.items()
@@ -65,12 +68,12 @@ _DOUBT_FOR_A_WIN = 0.75
 _RIVAL_GAP = 2.0  # A call this near the best one may win too.
 _CLEAR_LEAD, _SLIGHT_LEAD = 2.0, 0.5  # Over the next best, to be sure and to be likely.
 # A penalty needs such a fit and odds above the second of these, or else odds above the third.
-_WELL_SPELT, _DENIED, _WELL_ACTED = -2.5, -2.5, 0.5
+_WELL_SPELT, _DENIED, _WELL_ACTED = -2.5, -2.0, 0.5
 # Two voices at once spell nothing, so there the call network's odds for each stand alone.
 _FIRST_VOICE, _SECOND_VOICE = -2.0, -3.0
-# Under so many seconds, the networks take what is left of "sheep" for "peep" and of "wolf" for
-# "woof". Unless they are beyond doubt, it is then only possible.
-_BRIEF, _BRIEF_FOR_VOSK_TOO, _BEYOND_DOUBT = 0.2, 0.125, 3.0
+# What the gate leaves of "sheep" passes for "peep". A sound of fewer seconds than this is only
+# possible, unless it is beyond doubt. So is one that Vosk and the call network both doubt.
+_BRIEF, _BEYOND_DOUBT = 0.125, 3.0
 
 
 def weights_for(calls: Sequence[str], spelt: NDArray[np.bool]) -> Scores:
@@ -112,7 +115,7 @@ class Evidence:
     @cached_property
     def total(self) -> Scores:
         """For each call, and then each command."""
-        fit, margin, spotted, odds, length, constant = self.weights.T
+        fit, margin, spotted, odds, length, constant, _ = self.weights.T
         least = np.where(odds > 0, _MISSPELT, -np.inf)
         total = fit * np.maximum(self.spelling.fits, least) + spotted * self.margins + constant
         # A sentence fits no word, so its lead over the other words says nothing for a call.
@@ -166,8 +169,11 @@ class Evidence:
         seconded = self.margins[best] > ABSENT
         if np.isnan(self.odds[best]):
             return Certainty.SURE if seconded else Certainty.LIKELY
-        brief = _BRIEF if self.margins[best] < ALONE else _BRIEF_FOR_VOSK_TOO
-        if self.seconds < brief and self.calls[best] < _BEYOND_DOUBT:
+        briefest = Coefficients(*self.weights[best, 0]).briefest
+        doubted = self.margins[best] < ALONE and (
+            self.odds[best] < _DENIED or self.seconds < briefest
+        )
+        if (doubted or self.seconds < _BRIEF) and self.calls[best] < _BEYOND_DOUBT:
             return Certainty.POSSIBLE
         said = seconded and self.spelling.fits[best] > _WELL_SPELT and self.odds[best] > _DENIED
         spelt = self.spelling.margins[best] > 0 and (said or self.odds[best] > _WELL_ACTED)

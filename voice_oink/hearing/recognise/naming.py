@@ -18,7 +18,7 @@ _MAY_BE_HELD = -2.5  # Log odds of a call from the start of a sound that goes on
 _MONKEY = -1.5  # Log odds. A mistake costs only a cheer.
 _NO_HURRY = -1.0  # About one good call in twenty is below this, and waits to see if talk follows.
 _SYLLABLE = 0.16  # Seconds.
-_LEAST_VOWEL, _VOWELLESS_FIT = 0.12, -7.0  # Below both, it is clatter. A hummed "moo" still fits.
+_LEAST_VOWEL, _VOWELLESS_FIT = 0.2, -7.0  # Below both, it is clatter. A hummed "moo" still fits.
 _NO_CLATTER = 0.0  # Unless the call network gives a call better than even odds.
 
 # The log chance that a sound is a phrase or its first part, and the seconds to wait for the rest.
