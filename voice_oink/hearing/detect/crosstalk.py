@@ -105,6 +105,10 @@ class Crosstalk:
                 self._measure((channel, other), levels[:, channel] - levels[:, other], cross, bins)
         self._solve()
 
+    def is_copied(self, channel: int) -> bool:
+        """Whether its last sound was on another microphone too, as in a made-up dead heat."""
+        return any(channel in pair for pair in self._copies)
+
     def origin(self, channel: int, rival: int, spectra: Spectra, cells: Cells) -> int | None:
         """At which of two microphones the sound in these cells was made, if its delay tells."""
         if (channel, rival) in self._copies:

@@ -11,7 +11,7 @@ from voice_oink.hearing.detect.cues import Flags, Surroundings, cues_of, is_turn
 from voice_oink.hearing.detect.floor import NOISE_PEAKS, WARM_UP, NoiseFloor
 from voice_oink.hearing.detect.gate import STAYS, Gate, Sound
 from voice_oink.hearing.detect.history import History
-from voice_oink.hearing.detect.isolation import LEAD_IN, Found, isolate
+from voice_oink.hearing.detect.isolation import LEAD_IN, SURELY_OWN_DB, Found, isolate
 from voice_oink.hearing.detect.owner import owner_of
 from voice_oink.hearing.dsp.mel import Matrix
 from voice_oink.hearing.dsp.spectra import (
@@ -171,15 +171,22 @@ class Finder:
             earliest = max(earliest, sound.opened - _LEVELLED_LOOK_BACK)
         owner = None
         if crosstalk and (self._floor.levelled.any() or is_turned_down(around, self._floor.lowest)):
-            owner = owner_of(cues_of(around, crosstalk.evenness, self._timed[channel]), channel)
+            owner = owner_of(self._cues(around), channel)
         sound.owner_unknown = bool(owner and owner.unknown)
-        return isolate(around, crosstalk, owner, earliest, sound)
+        found = isolate(around, crosstalk, owner, earliest, sound)
+        if not found or owner or not crosstalk or crosstalk.is_copied(channel):
+            return found
+        # Until the gains are learnt, a leak can seem the louder. So the network is asked as well.
+        doubtful = found.over_rivals < SURELY_OWN_DB
+        return None if doubtful and owner_of(self._cues(around), channel).leak else found
 
     def cues(self, channel: int, sound: Sound) -> Matrix:
         """What `look` tells a sound's owner by, for training."""
+        return self._cues(self._surroundings(channel, sound))
+
+    def _cues(self, around: Surroundings) -> Matrix:
         assert self._crosstalk
-        around = self._surroundings(channel, sound)
-        return cues_of(around, self._crosstalk.evenness, self._timed[channel])
+        return cues_of(around, self._crosstalk.evenness, self._timed[around.channel])
 
     def _surroundings(self, channel: int, sound: Sound) -> Surroundings:
         history = self._history

@@ -34,7 +34,7 @@ _SHARE_WHEN_LEVEL = 0.3
 _SHARE_A_DECIBEL = 0.04  # That line's slope.
 _MOST_SHARE_ASKED = 0.9  # A guess: even a lone call shares a few bins with a leak.
 _LEAST_DISTINCT = 0.1  # A guess at the least share of a sound that must be louder here than there.
-_SURELY_OWN_DB = 7.0  # A guess: no leak is this much louder than every other microphone.
+SURELY_OWN_DB = 7.0  # A guess: no leak is this much louder than every other microphone.
 _LIFTED_DB = 7.0  # A guess: a leak that comes this near to its source was lifted by its microphone.
 
 
@@ -79,7 +79,7 @@ def isolate(
         if owner:  # Taken for a rival's voice, the sound's own lifted leak would be cut out of it.
             above[:, owner.silent & (totals * 10 ** (_LIFTED_DB / 10) > totals[channel])] = 0
         leak = crosstalk.leaks(held(above, np.zeros_like(above[0])))[:, channel]
-        doubtful = not owner and over_rivals < _SURELY_OWN_DB
+        doubtful = not owner and over_rivals < SURELY_OWN_DB
         if doubtful and _is_leak(around, crosstalk, rival, above, leak):
             return None
     mine, power, noise = around.spectra[:, channel], power[:, channel] + SILENCE, noise[:, channel]
