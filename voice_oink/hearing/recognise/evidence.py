@@ -54,17 +54,21 @@ _CALLS = {
 }
 _OTHER_WORD = Coefficients(0.28, 0.02, 0.8, 0.0, 0.0, 0.5)
 """For a word that the networks weren't drilled in."""
-_COMMAND = Coefficients(0.15, 0.18, 0.45, 0.0, 0.0, 0.5)
-"""Vosk alone hears "undo that" and "save that" in talk."""
+_COMMAND = Coefficients(0.25, 0.18, 0.25, 0.0, 0.9, 1.3)
+"""Vosk alone hears "undo that" in a syllable of talk, and misses whole commands in a room."""
 # Where there are no networks. A call with no rival is then just sure.
 _RECOGNISER_ALONE = Coefficients(0.0, 0.0, 0.65, 0.0, 0.0, -1.4)
 _WIDEST_MARGIN = 10.0  # A guess: a wider lead over the other words says no more.
 _MISSPELT = -10.0  # A bleat spells nothing, so a worse fit or margin says no more against a call.
 
-_BARS = {Certainty.SURE: 1.2, Certainty.LIKELY: -0.3, Certainty.POSSIBLE: -2.5}  # Log odds.
+_BARS, _POSSIBLE_BAR = {Certainty.SURE: 1.2, Certainty.LIKELY: -0.3}, -2.5  # Log odds.
 _COMMAND_BAR = 0.0  # Even odds.
 _DOUBT_FOR_A_WIN = 0.75
 """The share of its doubt that counts against a sound's being POSSIBLE."""
+_OFTEN_DUE = {"oink": 1.25}  # Its share is greater, since talk taken for it would often win.
+# A sound of fewer seconds than this that is only faintly like a call is most often a word, and
+# is doubted by at least so much. A grunt and a bark are that short by nature.
+_ONE_WORD, _DOUBT_IF_ONE_WORD, _NEVER_HELD = 0.55, 1.4, ("oink", "woof")
 _RIVAL_GAP = 2.0  # A call this near the best one may win too.
 _CLEAR_LEAD, _SLIGHT_LEAD = 2.0, 0.5  # Over the next best, to be sure and to be likely.
 # A penalty needs such a fit and odds above the second of these, or else odds above the third.
@@ -86,6 +90,8 @@ def weights_for(calls: Sequence[str], spelt: NDArray[np.bool]) -> Scores:
 
 @dataclass(frozen=True)
 class Evidence:
+    names: Sequence[str]
+    """The calls'."""
     weights: Scores
     spelling: Spelling
     odds: Scores
@@ -105,7 +111,7 @@ class Evidence:
         if [certainty for _, certainty in self.candidates()] == [Certainty.SURE]:
             return False
         # A sound that is still going on is of use only as a sure call.
-        bar = self._bar(Certainty.POSSIBLE if ended else Certainty.SURE)
+        bar = self._possible if ended else self._bar(Certainty.SURE)
         return bool((self.given(ALONE).calls > bar).any())
 
     def command_turns_on_the_recogniser(self) -> bool:
@@ -139,7 +145,7 @@ class Evidence:
     def candidates(self) -> list[tuple[int, Certainty]]:
         """Calls that are nearly as likely as each other may each win, and none is punished."""
         calls = self.calls
-        near = calls > max(self._bar(Certainty.POSSIBLE), self.total.max() - _RIVAL_GAP)
+        near = calls > np.maximum(self._possible, self.total.max() - _RIVAL_GAP)
         order = [at for at in np.argsort(-calls).tolist() if near[at]]
         certainty = self._certainty(*order) if order else Certainty.POSSIBLE
         voices = [
@@ -156,7 +162,7 @@ class Evidence:
 
     def _certainty(self, best: int, *rivals: int) -> Certainty:
         evidence = self.calls[best]
-        certainty = next(level for level in _BARS if evidence > self._bar(level))
+        certainty = next((c for c in _BARS if evidence > self._bar(c)), Certainty.POSSIBLE)
         lead = evidence - self.calls[rivals[0]] if rivals else np.inf
         if lead < _CLEAR_LEAD:
             certainty = min(
@@ -184,5 +190,12 @@ class Evidence:
         )
 
     def _bar(self, certainty: Certainty) -> float:
-        share = _DOUBT_FOR_A_WIN if certainty is Certainty.POSSIBLE else 1
-        return _BARS[certainty] + self.doubt * share
+        return _BARS[certainty] + self.doubt
+
+    @property
+    def _possible(self) -> Scores:
+        """For each call, the evidence that it needs to win at all."""
+        shares = np.array([_OFTEN_DUE.get(call, _DOUBT_FOR_A_WIN) for call in self.names])
+        often_held = ~np.isnan(self.odds) & ~np.isin(self.names, _NEVER_HELD)
+        least = _DOUBT_IF_ONE_WORD * often_held * (self.seconds < _ONE_WORD)
+        return np.asarray(_POSSIBLE_BAR + np.maximum(self.doubt * shares, least))

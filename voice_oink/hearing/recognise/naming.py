@@ -81,7 +81,9 @@ class Classifier:
         vowelless = spelling.vowel < _LEAST_VOWEL and spelling.fits.max() < _VOWELLESS_FIT
         if vowelless and likeliest < _NO_CLATTER:
             return Name(speech=False, uh_uh=uh_uh, spots=self._wanted(spots))
-        evidence = Evidence(self._weights, spelling, odds, seconds, doubt, solo, self._unheard)
+        evidence = Evidence(
+            self._calls, self._weights, spelling, odds, seconds, doubt, solo, self._unheard
+        )
         if evidence.call_turns_on_the_recogniser(ended=ended):
             evidence = evidence.given(self._call_grammar.margins(sound))
         if ended and evidence.command_turns_on_the_recogniser():
