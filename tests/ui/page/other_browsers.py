@@ -8,8 +8,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from page.test_evening import seed_that_deals
-from page.test_screens import HOLD_MOMENTS, MISFITS
 from selenium import webdriver
 from selenium.common import StaleElementReferenceException
 from selenium.webdriver.common.by import By
@@ -17,6 +15,8 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 from synthetic import words
 from ui.page.sample_screens import SIX, screens
+from ui.page.test_evening import seed_that_deals
+from ui.page.test_screens import HOLD_MOMENTS, MISFITS
 
 WIDTH, HEIGHT = 1280, 720
 PICTURES = Path(__file__).parents[3] / ".cache" / "browsers"
