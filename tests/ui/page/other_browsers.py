@@ -9,7 +9,11 @@ from pathlib import Path
 
 import pytest
 from selenium import webdriver
-from selenium.common import StaleElementReferenceException
+from selenium.common import (
+    ElementClickInterceptedException,
+    ElementNotInteractableException,
+    StaleElementReferenceException,
+)
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
@@ -20,6 +24,12 @@ from ui.page.test_screens import HOLD_MOMENTS, MISFITS
 
 WIDTH, HEIGHT = 1280, 720
 PICTURES = Path(__file__).parents[3] / ".cache" / "browsers"
+# A control that has just appeared takes no click for a moment, in case of a double click.
+NOT_READY = (
+    ElementClickInterceptedException,
+    ElementNotInteractableException,
+    StaleElementReferenceException,
+)
 
 NOTE_ERRORS = """
   window.errors = [];
@@ -74,7 +84,7 @@ class Tab:
         self.until(lambda: self.run("return [innerWidth, innerHeight]") == [WIDTH, HEIGHT])
 
     def until(self, happened):
-        wait = WebDriverWait(self.driver, 40, 0.05, [StaleElementReferenceException])
+        wait = WebDriverWait(self.driver, 40, 0.05, NOT_READY)
         return wait.until(lambda _: happened())
 
     def find(self, selector):
@@ -155,8 +165,8 @@ def test_each_screen_fits(stage, tab):
         stage.show({"kind": "waiting"})
         stage.show(*messages, {"kind": "read", "text": name})
         tab.until(lambda name=name: tab.run(LAST_LINE) == name)
-        if button:
-            tab.press(button)
+        for label in button.split(">") if button else ():
+            tab.press(label)
         tab.run("document.getAnimations().forEach((one) => one.finish())")
         tab.until(lambda: tab.run("return [...document.images].every((one) => one.complete)"))
         tab.photograph(name)
