@@ -56,7 +56,7 @@ def _stage(audio: Path, part: str, model: Path, systems: list[str]) -> Stage:
     )
     place = Place(rooms.measured_tail(audio, part), rooms.backgrounds(audio, part))
     listeners = {name: SYSTEMS[name](model) for name in systems}
-    # Nothing is trained on the yells. Half of the actors would be too few trials.
+    # No network is trained on the yells, and the report part's actors alone are too few trials.
     yells = [Said(r.text, r.samples) for each in _SPLIT for r in recordings(audio, each, "loud")]
     corpus = [found for found in corpus_beside(audio) if found.part == part]
     more_words = [Said(r.text, r.samples) for r in corpus if r.text in STAND_INS]

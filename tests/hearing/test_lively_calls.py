@@ -43,6 +43,18 @@ def test_a_call_in_the_same_breath_as_talk_counts_from_its_own_start(recogniser,
     assert calls(heard, Certainty.SURE) == []
 
 
+@pytest.mark.parametrize(("voice", "call"), [("slt", "woof"), ("rms", "peep")])
+def test_a_faint_likeness_in_talk_is_a_call_only_if_the_voice_is_raised(recogniser, voice, call):
+    talk, word = words("it's seven", voice), words(call, voice)
+
+    def heard(talk_gain, word_gain):
+        shouts = (1, 1, talk * talk_gain), (1, 1 + len(talk) / RATE, word * word_gain)
+        return set(may_win(heard_in(recogniser, hiss(laid(4, 1, *shouts), 1e-3))))
+
+    assert heard(0.45, 1) == {call}
+    assert heard(1, 0.45) == set()
+
+
 def test_no_verdict_can_pass_by_a_call_within_talk(recogniser):
     audio, _ = run_into(LONG_TALK, "oink")
     heard, settled = heard_in(recogniser, audio), 0.0

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from math import inf
+from math import inf, log10
 
-from voice_oink.block import RATE
+from voice_oink.block import RATE, Samples
 from voice_oink.heard import Candidate, Certainty, Reason, Utterance
 from voice_oink.hearing.detect.finder import Chunk, Finder
 from voice_oink.hearing.detect.gate import Sound
 from voice_oink.hearing.detect.isolation import Found
 from voice_oink.hearing.detect.onset import steepest_rise
-from voice_oink.hearing.dsp.spectra import CHUNK
+from voice_oink.hearing.dsp.spectra import CHUNK, SILENCE
 from voice_oink.hearing.namer import Microphone, Named, Namer
 from voice_oink.hearing.recognise.call_network import Spot
 from voice_oink.hearing.recognise.context import is_plain
 from voice_oink.hearing.recognise.naming import Classifier
 from voice_oink.hearing.recognise.recogniser import Recogniser
+from voice_oink.hearing.recognise.rows import ROW
 from voice_oink.hearing.recognise.vocabulary import Vocabulary
 from voice_oink.hearing.voices.judge import Judge
 from voice_oink.hearing.whole_sound import PAUSE, Look, WholeSound
@@ -23,6 +24,9 @@ from voice_oink.hearing.whole_sound import PAUSE, Look, WholeSound
 # Log odds, set on the held-back speakers: see docs/hearing.md.
 _WINS_WITHIN, _LIKELY_WITHIN = 1.0, 5.0
 _WINS_BESIDE = -1.0  # Two calls mask each other, and are unlikely to be talk.
+# A call is louder than the talk before it, and a sentence trails off. Set on the same speakers.
+_ODDS_A_DECIBEL, _SOFTEST_DB, _LOUDEST_DB = 0.4, -5.0, 2.0
+_SOME_TALK = round(0.2 * RATE)  # About a syllable: any less before a call is its own start.
 _UNDER_WAY = -2.5  # Above this at the end of a look, a call may have begun, and is heard out.
 _TO_THE_END = round(0.09 * RATE)  # A call that lasts to within three rows of now may go on.
 # A guess. Each look costs a run of Vosk's network, and holds a key's or a bot's verdict back.
@@ -47,6 +51,21 @@ class _Talk:
     looked: int
     since: int
     """No call that is still to be named began before this sample."""
+    peak: float = 0.0
+    """Its greatest power before then."""
+
+    def emphasis(self, found: Found, spot: Spot) -> float:
+        """What a call's loudness, against the talk before it, adds to its log odds."""
+        if found.start + spot.start - self.sound.first_loud < _SOME_TALK:
+            return 0.0
+        before = max(self.peak, _peak_of(found.cleaned[: max(0, spot.start - ROW)]))
+        decibels = 10 * log10(_peak_of(found.cleaned[spot.start : spot.end]) / before)
+        return _ODDS_A_DECIBEL * min(max(decibels, _SOFTEST_DB), _LOUDEST_DB)
+
+
+def _peak_of(samples: Samples) -> float:
+    rows = samples[: len(samples) // ROW * ROW].reshape(-1, ROW)
+    return float((rows**2).mean(axis=1).max(initial=SILENCE))
 
 
 class WithinSoundNamer:
@@ -101,8 +120,7 @@ class WithinSoundNamer:
             return [Named(said)]
         named = {candidate.call for candidate in said.candidates}
         spots = {call: spot for call, spot in look.spots.items() if call not in named}
-        bar = _WINS_BESIDE if said.candidates else _WINS_WITHIN
-        further = self._further(said.channel - 1, talk, look.found, spots, bar)
+        further = self._further(said.channel - 1, talk, look.found, spots, bool(named))
         if further and not self._solo:  # Either voice may have been taken for the other.
             said = said.at_most(Certainty.LIKELY)
         return [Named(said), *further]
@@ -120,15 +138,21 @@ class WithinSoundNamer:
             talk.looked, talk.since = now, max(talk.since, now - _HEARD_AGAIN)
             return []
         spots = self._classifier.spots(found.cleaned, ended=paused)
-        return self._further(channel, talk, found, spots, _WINS_WITHIN)
+        return self._further(channel, talk, found, spots, beside_a_call=False)
 
     def _further(
-        self, channel: int, talk: _Talk, found: Found, spots: Mapping[str, Spot], bar: float
+        self,
+        channel: int,
+        talk: _Talk,
+        found: Found,
+        spots: Mapping[str, Spot],
+        beside_a_call: bool,
     ) -> list[Named]:
         """The calls that have ended since the last look. One that goes on is left for the next."""
         now, further = self._finder.gated, list[Named]()
         since, going_on = now - _HEARD_AGAIN, self._talk is talk
         for call, spot in sorted(spots.items(), key=lambda each: each[1].start):
+            bar = _WINS_BESIDE if beside_a_call else _WINS_WITHIN - talk.emphasis(found, spot)
             if going_on and found.start + spot.end > now - _TO_THE_END:
                 if spot.odds > _UNDER_WAY:
                     since = min(since, found.start + spot.start - CHUNK)
@@ -136,6 +160,7 @@ class WithinSoundNamer:
                 said = self._as_call(channel, call, spot, found, talk)
                 further += [Named(said, further=True)] if said else []
         talk.looked, talk.since = now, max(talk.since, since)
+        talk.peak = max(talk.peak, _peak_of(found.cleaned[: max(0, talk.since - found.start)]))
         return further
 
     def _as_call(
