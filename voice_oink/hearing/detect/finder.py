@@ -34,6 +34,8 @@ _IN_VOICE = np.isin(np.arange(BINS), np.arange(BINS)[VOICE]).astype(np.float32)
 _MOST_CONTRAST = np.float32(8.0)  # So that one whistling bin can't open the gate.
 _LEARN_AT = (4, 9)  # Chunks into a sound: early, for the gates, and again with more to go on.
 _FAINT = 4.0  # 6 dB. A call with noise at 15 dB peaks some 20 dB up.
+# The announcer's remains differ between microphones as their echo filters do, not as their gains.
+_SURELY_NO_ECHO = 10.0  # 10 dB over their estimate. At 15, calls over a loud one taught too little.
 _GUESS_GAINS_EVERY = 64 * CHUNK  # 2 s. A guess: half the noise floor's memory.
 
 
@@ -150,8 +152,9 @@ class Finder:
         if due and not self.is_faint(channel, sound):
             start = sound.first_loud - CHUNK // 2
             residue = self._history.residue(start, age // HOP).max(axis=0)
-            samples = self._history.samples(start, self.gated)
-            self._crosstalk.learn(channel, samples, self._floor.power + residue)
+            if sound.peak > residue[channel] @ _IN_VOICE * _SURELY_NO_ECHO:
+                samples = self._history.samples(start, self.gated)
+                self._crosstalk.learn(channel, samples, self._floor.power + residue)
 
     def is_faint(self, channel: int, sound: Sound) -> bool:
         """Whether it is too near the room's noise for a closer look, of which a tap asks many."""

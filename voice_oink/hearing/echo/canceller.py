@@ -12,7 +12,7 @@ from voice_oink.hearing.echo.ducking import Ducking, Steadiness
 from voice_oink.hearing.echo.fit import Fit
 from voice_oink.hearing.echo.learner import Learner
 from voice_oink.hearing.echo.limits import REACH, TAPS
-from voice_oink.hearing.echo.loss import LossDetector
+from voice_oink.hearing.echo.loss import LossDetector, is_out_of_phase
 from voice_oink.hearing.echo.predictor import Predictor
 from voice_oink.hearing.echo.reference import Reference
 from voice_oink.hearing.echo.residue import Residue
@@ -124,6 +124,8 @@ class EchoFilter:
             self._learners[microphone].doubt()
         misplaced = lost & (left_power.sum(axis=1) < _NO_SHOUT * echo_power.sum(axis=1))
         residue[misplaced] += _MISPLACED * blur(echo_power[misplaced])
+        out_of_phase = is_out_of_phase(*spectra)
+        residue[out_of_phase] = np.maximum(residue, blur(left_power))[out_of_phase]
         return residue + mistimed
 
     def _is_settled(self, microphone: int) -> bool:

@@ -10,6 +10,18 @@ _MEMORY = 0.8  # From chunk to chunk: about 160 ms of evidence. A guess.
 _LOST = 0.3  # The echo is this much louder or softer than predicted, beyond what chance explains.
 _PEAK_MEMORY = 0.98  # Likewise, 1.6 s: about one announcement. A guess.
 _NEGLIGIBLE = 0.001  # Of the recent peak. Without noise, a faint wrong tail would look like a loss.
+# A voice changes the strength of what is heard by 2/pi of itself or more, on average. With this
+# at 0.55, calls over a loud announcer were timed later.
+_PHASE_ALONE = 0.45
+
+
+def is_out_of_phase(left: Spectra, echo: Spectra) -> NDArray[np.bool]:
+    """Whether each microphone hears the strength that was predicted, and only its timing is off.
+
+    That shows in one chunk, where a `LossDetector` takes several.
+    """
+    changed = np.abs(np.abs(left + echo) - np.abs(echo))
+    return np.asarray(changed.sum(axis=1) < _PHASE_ALONE * np.abs(left).sum(axis=1))
 
 
 class LossDetector:
