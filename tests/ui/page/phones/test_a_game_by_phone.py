@@ -38,6 +38,7 @@ def join(browser, url, name, sound_server):
 def test_whoever_began_first_wins_though_one_phone_hears_late_and_the_replay_agrees(
     sound_server, oink_table, new_browser, window, command, tmp_path
 ):
+    ann_first, bo_first = race("Ann"), race("Bo")
     plug_in_phones(sound_server)
     plumbing = recorders()
     deal = ("--seed", seed_that_deals("pig", "pig", "pig"), "--cards", 4, "--pace", 6)
@@ -53,12 +54,12 @@ def test_whoever_began_first_wins_though_one_phone_hears_late_and_the_replay_agr
 
     # Bo's first call reaches his phone after Ann's has reached hers.
     wait_until(lambda: served.events("reveal"), "the first card", timeout=60)
-    race(sound_server, "oink", bo=0.8, ann=0.89)
+    sound_server.play(bo_first)
     expect(bo.get_by_role("status")).to_have_text("You take 1 card!")
     wait_until(lambda: len(served.events("reveal")) == 2, "the second card")
-    race(sound_server, "oink", ann=0.8, bo=0.89)
+    sound_server.play(ann_first)
     wait_until(lambda: len(served.events("reveal")) == 3, "the third card")
-    race(sound_server, "oink", bo=0.8, ann=0.89)
+    sound_server.play(bo_first)
     expect(bo.get_by_role("status")).to_have_text("You win!")
     assert [won["player"] for won in served.events("won")] == ["Bo", "Ann", "Bo"]
     assert not served.events("mistake")

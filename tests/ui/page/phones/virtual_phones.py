@@ -10,6 +10,11 @@ from synthetic import words
 from voice_oink.block import RATE
 
 LATE = 0.15
+AHEAD = 0.09
+"""Seconds by which a race is won: less than Bo's phone is late."""
+CARD_SAID = 2.0
+"""Seconds after a card by which the announcer is quiet. A busy machine stalls the virtual speaker,
+whose echo then hides calls by chance. tests/hearing/echo/test_races.py has races over it."""
 MONO = "channels=1 channel_map=mono"
 MODULES = [
     "module-remap-sink sink_name=laptop master=mics channels=2 remix=no "
@@ -45,11 +50,11 @@ def give_microphone(sound_server, name, others):
     assert sound_server.pactl("move-source-output", stream, name)
 
 
-def race(sound_server, call, *, ann, bo):
-    """Each begins so many seconds from now, and is faintly heard on the other's phone too."""
-    scene = np.zeros((2 * RATE, 2), np.float32)
-    for own, (voice, after) in enumerate([("slt", ann), ("rms", bo)]):
-        sound, start = words(call, voice), round(after * RATE)
+def race(first):
+    """Both say "oink" once the card has been said, and each is faintly on the other's phone too."""
+    scene = np.zeros((round((CARD_SAID + 1) * RATE), 2), np.float32)
+    for own, (name, voice) in enumerate([("Ann", "slt"), ("Bo", "rms")]):
+        sound, start = words("oink", voice), round((CARD_SAID + AHEAD * (name != first)) * RATE)
         scene[start : start + len(sound), own] += sound
         scene[start + 48 :][: len(sound), 1 - own] += sound / 10
-    sound_server.play(scene[: np.flatnonzero(scene.any(axis=1))[-1]])
+    return scene[: np.flatnonzero(scene.any(axis=1))[-1]]
