@@ -64,14 +64,6 @@ class Running:
             raise AssertionError(f"{error}\n{self.output[-3000:]}") from None
         self._read_to = self.output.index(text, self._read_to) + len(text)
 
-    def shows(self, text, more_than, within):
-        """Whether text comes once more within so many seconds."""
-        try:
-            wait_until(lambda: self.output.count(text) > more_than, repr(text), timeout=within)
-        except AssertionError:
-            return False
-        return True
-
     def type(self, text):
         os.write(self._ours, text.encode())
 

@@ -126,13 +126,8 @@ def test_from_launch_to_play_again_to_quit_with_one_hum_and_no_english(
 
         def choose(item):
             sound_server.shout({1: doubled(hum())})
-            # The menu goes round twice, and a busy machine can lose a hum on its way in.
-            for _ in range(2):
-                game.expect(f"\n{item}\r")
-                heard = game.output.count("their sound")
-                sound_server.shout({1: later(hum(), 0.4)})
-                if game.shows("their sound", more_than=heard, within=3):
-                    break
+            game.expect(f"\n{item}\r")
+            sound_server.shout({1: later(hum(), 0.4)})
 
         game.expect("make your sound twice")
         choose("Start")
