@@ -112,7 +112,8 @@ class EchoFilter:
         arriving, any_delay = self._reference.add(played, self._clocks.delays)
         arriving[~self._found] = any_delay
         mistimed = self._clocks.mistimed(echo_power)
-        unexplained = blur(left_power) + mistimed + self._loss.negligible(echo_power)
+        all_left = blur(left_power)
+        unexplained = all_left + mistimed + self._loss.negligible(echo_power)
         self._clocks.correct(shared, echo_power, unexplained)
         lost = self._loss.lost(shared, echo_power, unexplained)
         for microphone in lost.nonzero()[0].tolist():
@@ -125,7 +126,7 @@ class EchoFilter:
         misplaced = lost & (left_power.sum(axis=1) < _NO_SHOUT * echo_power.sum(axis=1))
         residue[misplaced] += _MISPLACED * blur(echo_power[misplaced])
         out_of_phase = is_out_of_phase(*spectra)
-        residue[out_of_phase] = np.maximum(residue, blur(left_power))[out_of_phase]
+        residue[out_of_phase] = np.maximum(residue, all_left)[out_of_phase]
         return residue + mistimed
 
     def _is_settled(self, microphone: int) -> bool:
