@@ -41,9 +41,7 @@ class EchoFilter:
         self._curve = Curve()
         self._bent_next: Fit | None = None  # The fit from which the curve is to be measured.
         self._found = np.zeros(microphones, bool)
-        self._changed = np.zeros(
-            microphones, int
-        )  # The chunk at which each was last found or lost.
+        self._changed = np.zeros(microphones, int)  # The chunk of each one's last find or loss.
         self._peaks = np.zeros((microphones, 1), np.float32)
         self._now = self._last_heard = -CHUNK
 

@@ -19,9 +19,7 @@ _MATURE = 300  # and at this age it waits until it has more than as much again.
 _LATEST_FIT = 3000  # Some sixty announcements.
 _LATEST_SEARCH = 24  # Twice an announcement, in case the headphones come off.
 _SEARCHED = 40  # 1.3 s, about one announcement. A guess.
-_SHORT = (
-    128  # A fit to more than this takes fewer steps, so as to take about a chunk's time at most.
-)
+_SHORT = 128  # A fit to more than this takes fewer steps, to stay within about a chunk's time.
 # A trial takes the last second: most to fit on, and the rest to test. A guess.
 _TRAINED, _TESTED = 24, 8
 

@@ -9,9 +9,7 @@ from voice_oink.hearing.echo.limits import REACH
 
 _SILENT = 1e-10  # One bit of 16-bit audio, now and then.
 _INAUDIBLE = 1e-6  # 60 dB below the loudest chunk so far.
-_PHRASE_GAP = (
-    8 * CHUNK
-)  # A phrase ends at a pause this long, or when it has lasted `_LONGEST_PHRASE`.
+_PHRASE_GAP = 8 * CHUNK  # A phrase ends at a pause this long, or after `_LONGEST_PHRASE`.
 _LONGEST_PHRASE = 64 * CHUNK  # 2 s. A guess at how long a clock's drift stays a straight line.
 _HOLD = 0.85  # From chunk to chunk, which is 6 dB in a quarter of a second.
 _WIDE_WINDOW = np.sqrt(WINDOW)  # Misses less of what falls between two chunks.
