@@ -11,11 +11,11 @@ from voice_oink.block import RATE, Block, Samples
 from voice_oink.sound.files.decoded import Frames
 from voice_oink.sound.live.clock import Clock
 from voice_oink.sound.live.device_feed import device_feeds
+from voice_oink.sound.live.device_track import Delivery
 from voice_oink.sound.live.devices import Device, Input
 from voice_oink.sound.live.mixer import Mixer
 from voice_oink.sound.live.portaudio import CALLBACK_SECONDS
 from voice_oink.sound.live.speaker import Speaker
-from voice_oink.sound.live.track import Delivery
 from voice_oink.sound.live.trouble import Trouble
 
 READ_EVERY = 0.03

@@ -7,7 +7,7 @@ import pytest
 from windows_sound import Microphone
 
 from voice_oink.block import RATE, Block
-from voice_oink.sound.live import silence
+from voice_oink.sound.live import device_feed
 from voice_oink.sound.live.devices import microphones
 from voice_oink.sound.live.picking import pick_inputs
 from voice_oink.sound.live.source import LiveSource
@@ -167,8 +167,8 @@ def test_an_adapter_set_to_mono_is_noticed(windows, mono):
 def test_a_gated_microphone_that_was_heard_in_set_up_is_not_called_muted_in_the_game(
     windows, monkeypatch
 ):
-    monkeypatch.setattr(silence, "MUTED_AFTER", 0.5)
-    monkeypatch.setattr(silence, "GONE_SILENT_AFTER", 0.5)
+    monkeypatch.setattr(device_feed, "MUTED_AFTER", 0.5)
+    monkeypatch.setattr(device_feed, "GONE_SILENT_AFTER", 0.5)
     gated = Microphone("Headset", 10, gated=True)
     windows(gated)
     with playing("1") as observer:
@@ -193,7 +193,7 @@ def test_a_gated_microphone_that_was_heard_in_set_up_is_not_called_muted_in_the_
     ids=["never heard", "gate", "gate open at first", "long talk", "a pause", "switched off"],
 )
 def test_zeros_mean_muted_only_without_a_gate(stretches, muted):
-    watch = silence.Silence(gated=False)
+    watch = device_feed.Silence(gated=False)
     for turn, seconds in enumerate(stretches):
         watch.add(round(seconds * RATE), sounding=turn % 2 == 0 and seconds > 0)
     assert watch.muted == muted

@@ -127,9 +127,8 @@ def decode(file: IO[bytes], closing: ExitStack) -> Decoded:
     if first is None:
         if container.format.name not in ("wav", "aiff", "flac") or not codec.sample_rate:
             raise Undecodable
-        return Decoded(
-            codec.sample_rate, codec.layout.nb_channels, iter(())
-        )  # Stopped before its first sound.
+        # The recorder was stopped before its first sound.
+        return Decoded(codec.sample_rate, codec.layout.nb_channels, iter(()))
     skipped = (first.time or 0) - (opening.pts or 0) * float(stream.time_base or 0)
     delay = _USUAL_DELAY.get(codec.name, 0) - round(skipped * first.sample_rate)
     pieces: Iterator[Frames] = map(_samples, _like(first, chain([first], frames)))

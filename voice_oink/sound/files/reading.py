@@ -155,21 +155,15 @@ def _begin(
         whole = closing.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         whole.write(mended(file.read(len(head))))
         shutil.copyfileobj(file, whole)
+    # Read ahead until all channels have differed, which real microphones do at the first shout.
+    # Two players who open with the very same clip are then not taken for one.
     with ExitStack() as first_look:
         decoded = _within_limits(name, decode(whole, first_look))
-        found = _surviving(copies(decoded.channels), decoded)
+        found = copies(decoded.channels)
+        with suppress(Undecodable):
+            while found.in_doubt and (piece := next(decoded.pieces, None)) is not None:
+                found.compare(finite(piece))
     return AudioFile(name, decode(whole, closing), found)
-
-
-def _surviving(copies: Copies, decoded: Decoded) -> Copies:
-    """Read ahead until all channels have differed, which real microphones do at the first shout.
-
-    Two players who open with the very same clip are then not taken for one.
-    """
-    with suppress(Undecodable):
-        while copies.in_doubt and (piece := next(decoded.pieces, None)) is not None:
-            copies.compare(finite(piece))
-    return copies
 
 
 def _within_limits(name: str, decoded: Decoded) -> Decoded:

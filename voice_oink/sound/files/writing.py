@@ -61,6 +61,11 @@ def write_audio(stem: Path, channels: int, pieces: Iterable[Samples]) -> Path:
     return path
 
 
+def on_16_bit_grid(samples: Samples) -> Samples:
+    """Round live audio as a recording will, so that a replay hears exactly the same samples."""
+    return _whole_numbers(np.nan_to_num(samples), 16) / np.float32(2**15)
+
+
 def sixteen_bits(samples: Samples) -> NDArray[np.int16]:
     return _whole_numbers(samples, 16).astype("<i2")
 

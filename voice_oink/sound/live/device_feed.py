@@ -9,14 +9,13 @@ import numpy as np
 from voice_oink.block import RATE, Block, Samples
 from voice_oink.sound.files.decoded import ALIKE
 from voice_oink.sound.live.clock import LONGEST_GAP, Clock
+from voice_oink.sound.live.device_track import Delivery, DeviceTrack
 from voice_oink.sound.live.devices import PERMISSION, STEREO, Device, Input
 from voice_oink.sound.live.portaudio import CALLBACK_SECONDS
-from voice_oink.sound.live.silence import Silence
-from voice_oink.sound.live.track import Delivery, Track
 from voice_oink.sound.live.trouble import Fault, Trouble
 
 LOST_AFTER = 3.0
-"""Seconds without a chunk. The clock waits meanwhile, so the others gain nothing from it."""
+"""Seconds without a chunk. The clock stands still meanwhile, so no other player gets ahead."""
 
 _OUT_OF_PLAY = {
     Fault.LOST: "has stopped. Plug it in again.",
@@ -24,6 +23,12 @@ _OUT_OF_PLAY = {
     Fault.MIXED_UP: "can't be told from another. Keep quiet until it is asked for.",
     Fault.ASKED: "can't be told from another. Shout into it, while the others keep quiet.",
 }
+
+MUTED_AFTER, GONE_SILENT_AFTER = 4.0, 30.0
+"""Seconds of exact zeros: from the start, and after sound that never broke off."""
+
+_SHUT = 0.25  # Seconds of zeros that no live microphone gives without a gate.
+_NEVER_SHUT = 20.0  # Seconds of unbroken sound. A gate would have shut between two cards.
 
 MONO_AFTER = 0.25
 """Seconds for which two channels must agree. A clap that reaches both at once is shorter."""
@@ -58,11 +63,11 @@ class DeviceFeed:
         self.broken = False
         """Set when the driver has ended the stream."""
         self.fault = Fault.LOST
-        """Why it is out of play, whenever it is."""
+        """The fault to report if it is out of play."""
         self.lost: Fault | None = None
-        """The fault that the players were last told of, until it is back."""
+        """The fault that was last reported, or None while it is in play."""
         self._clock, self._inputs, self._gated, self._all = clock, inputs, gated, all_feeds
-        self._track = Track(clock, device.rate, len(self.columns))
+        self._track = DeviceTrack(clock, device.rate, len(self.columns))
         self._waited = 0.0
         self._silences = {at: Silence(gated=inputs[at].label in gated) for at in self.columns}
         self._pairs = {pair: Mono() for pair in combinations(self.columns, 2)}
@@ -77,14 +82,15 @@ class DeviceFeed:
         gap = sum(self._track.feed(self.chunks.popleft()) for _ in range(count))
         self._waited = 0.0 if count else self._waited + step
         if self.broken or self._waited > LOST_AFTER:
-            self._track.cast_off()
+            self._track.forget()
             if self.lost is not (fault := self.fault):
                 news.append(self._trouble(fault, f"{name} {_OUT_OF_PLAY[fault]}", self.columns))
             self.lost = fault
         elif self.lost and self._track.placed:
             self.lost, self.fault = None, Fault.LOST
             news.append(self._trouble(Fault.BACK, f"{name} is back.", self.columns))
-        elif gap and not any(other.lost for other in self._all):  # A search causes gaps.
+        # The search for a lost device interrupts the others, which is not worth reporting.
+        elif gap and not any(other.lost for other in self._all):
             message = f"{name} missed {gap:.2f} s of sound."
             news.append(self._trouble(Fault.GAP, message, self.columns, gap))
         if self.lost:
@@ -97,12 +103,12 @@ class DeviceFeed:
     def take(self, count: int) -> Samples:
         return self._track.take(count)
 
-    def judge(self, block: Block) -> list[Trouble]:
+    def check(self, block: Block) -> list[Trouble]:
         return [] if self.lost else [*self._watch_silence(block), *self._watch_mono(block)]
 
     def forget(self) -> None:
         self.chunks.clear()
-        self._track.cast_off()
+        self._track.forget()
 
     def _watch_silence(self, block: Block) -> list[Trouble]:
         news = []
@@ -137,6 +143,30 @@ class DeviceFeed:
     ) -> Trouble:
         inputs = tuple(column + 1 for column in columns)
         return Trouble(kind, self._clock.seconds, message, inputs, seconds)
+
+
+class Silence:
+    """Tells a muted input from one with a noise gate. Both give exact zeros."""
+
+    def __init__(self, *, gated: bool) -> None:
+        self.gated = gated
+        """It has been heard after a silence, so its silences mean nothing."""
+        self.seconds = 0.0
+        """Since its last sound."""
+        self._sound = 0.0
+
+    @property
+    def muted(self) -> bool:
+        if self.gated or 0 < self._sound < _NEVER_SHUT:
+            return False
+        return self.seconds >= (GONE_SILENT_AFTER if self._sound else MUTED_AFTER)
+
+    def add(self, samples: int, *, sounding: bool) -> None:
+        if sounding:
+            self.gated |= self.seconds >= _SHUT
+            self.seconds, self._sound = 0.0, self._sound + samples / RATE
+        else:
+            self.seconds += samples / RATE
 
 
 class Mono:

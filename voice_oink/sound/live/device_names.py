@@ -15,7 +15,7 @@ _TWIN = re.compile(r" \(twin (\d+)( of \d+\*?)?\)\Z")
 
 
 def twin_name(name: str, place: int, count: int, *, reordered: bool) -> str:
-    """It holds only while these twins stay as they are. MME moves the system's input forward."""
+    """A name that changes whenever the twins' order may have: MME lists the default input first."""
     return f"{name} (twin {place} of {count}{'*' if reordered else ''})"
 
 
@@ -39,8 +39,7 @@ def same_make(one: str, other: str) -> bool:
 def recognise(remembered: Collection[str], present: Collection[str]) -> dict[str, list[str]]:
     """What each remembered name may be now: one device, several, or none.
 
-    A device that kept its name is nobody else's. If too few of a make are left, nothing says
-    whose has gone, and nobody gets one.
+    A device that has kept its name is never offered for another name.
     """
     found = {}
     for name in remembered:
@@ -50,9 +49,17 @@ def recognise(remembered: Collection[str], present: Collection[str]) -> dict[str
     free = [one for one in present if [one] not in found.values()]
     moved = {name for name in remembered if name not in found}
     for name in moved:
-        alike = [one for one in free if same_make(name, one)]
-        found[name] = alike if len(alike) >= sum(same_make(name, n) for n in moved) else []
+        found[name] = possible_names(name, moved, free)
     return found
+
+
+def possible_names(name: str, missing: Collection[str], free: Collection[str]) -> list[str]:
+    """Which of the `free` names this one of the `missing` may have now.
+
+    If fewer of its make are free than are missing, nothing says whose has gone, so it gets none.
+    """
+    alike = [one for one in free if same_make(name, one)]
+    return alike if len(alike) >= sum(same_make(name, other) for other in missing) else []
 
 
 def _agree(one: str, other: str, form: Callable[[str], str]) -> bool:

@@ -116,7 +116,7 @@ def _once_each(usable: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _without_mapper(mapper: Device, *real: Device) -> list[Device]:
-    """It is never opened: when its microphone is unplugged, it moves on to somebody else's."""
+    """Let the Sound Mapper only name the default device. Opened, it could switch to another's."""
     usual = next((device for device in real if device.default), real[0])
     meant = replace(usual, default=True, aliases=((mapper.number, mapper.name),))
     return [meant if device is usual else device for device in real]

@@ -1,11 +1,12 @@
-"""Every input's sound as one run of blocks, and word of what went wrong. No threads, no timer.
+"""Joins every input's sound into one run of blocks, and reports faults. It has no thread or timer.
 
 Theory of operation
 -------------------
 Who was first can be told only on one clock, and each microphone has a clock of its own. So below
 the mixer each source of sound is a `Feed`, whose job is to lay its samples on the shared `Clock`,
-at `RATE`. A sound card's feed works out their place from when they arrive (`device_feed.py`). A
-phone numbers its samples, and its place is found by where it hears the speaker (`sender_feed.py`).
+at `RATE`. A sound card's feed works out their place from when they arrive (`device_track.py`). A
+phone, or `Sender`, numbers its samples, and is placed by when it hears the speaker
+(`sender_track.py`).
 
 The mixer is asked, with the timer's reading, for all that is ready. It lets each feed take in what
 has come, and then hands out as many samples as *every* feed can give, side by side, with what the
@@ -26,11 +27,12 @@ from typing import Protocol
 import numpy as np
 
 from voice_oink.block import RATE, Block, Samples
+from voice_oink.sound.files.writing import on_16_bit_grid
 from voice_oink.sound.live.clock import LONGEST_GAP, Clock
 from voice_oink.sound.live.speaker import Speaker
 from voice_oink.sound.live.trouble import Fault, Trouble
 
-_LONGEST_STEP = 0.25  # Time in which this program itself stood still is not a device's fault.
+_LONGEST_STEP = 0.25  # Seconds. A longer step is this program's own stall, and no device's fault.
 _SHORTEST_BLOCK = 128  # 8 ms. Smaller blocks would cost more in Python than they save in waiting.
 
 
@@ -52,11 +54,11 @@ class Feed(Protocol):
     def take(self, count: int) -> Samples:
         """Its next samples, shaped (count, columns)."""
 
-    def judge(self, block: Block) -> list[Trouble]:
+    def check(self, block: Block) -> list[Trouble]:
         """What is wrong with its part of a block, or has come right."""
 
     def forget(self) -> None:
-        """The machine has slept, so nothing that waits has a place on the clock any more."""
+        """The machine has slept: drop the sound that waits, whose time is no longer known."""
 
 
 class Mixer:
@@ -86,7 +88,7 @@ class Mixer:
         if self._speaker and (change := self._speaker.watch(step)):
             news.append(change)
         if block := self._next_block(timer):
-            news += [block, *(trouble for feed in self._feeds for trouble in feed.judge(block))]
+            news += [block, *(trouble for feed in self._feeds for trouble in feed.check(block))]
         return news
 
     def _wake(self, step: float, unseen: float) -> Trouble:
@@ -109,10 +111,4 @@ class Mixer:
         self._clock.handed_out += count
         if self._speaker:
             samples[:, -1] = self._speaker.played(start, count)
-        return Block(start, _on_16_bit_grid(samples))
-
-
-def _on_16_bit_grid(samples: Samples) -> Samples:
-    """So that a recording keeps exactly what hearing got."""
-    steps = np.clip(np.rint(np.nan_to_num(samples) * 32768), -32768, 32767)
-    return np.asarray(steps / 32768, np.float32)
+        return Block(start, on_16_bit_grid(samples))

@@ -48,7 +48,7 @@ def pick_among(known: Sequence[Device], wanted: Wanted, table: Sequence[Wanted])
 
 
 def _pick(name: str, channel: int, known: Sequence[Device], table: Sequence[Wanted]) -> Device:
-    found = _surely(name, known)
+    found = _exactly(name, known)
     if not found and not _is_number(name):
         others = [(text.strip(), at) for text, at in table if text and text.strip() != name]
         if any(same_make(name, device.known_as) for device in known):
@@ -69,7 +69,7 @@ def _is_number(name: str) -> bool:
     return name.isascii() and name.isdigit()
 
 
-def _surely(name: str, known: Sequence[Device]) -> list[Device]:
+def _exactly(name: str, known: Sequence[Device]) -> list[Device]:
     if not _is_number(name):
         return [device for device in known if device.known_as == name]
     number = name.lstrip("0") or "0"
@@ -77,9 +77,10 @@ def _surely(name: str, known: Sequence[Device]) -> list[Device]:
 
 
 def _renamed(name: str, known: Sequence[Device], others: Sequence[str]) -> list[Device]:
-    owned = {d.lasting_name for text in others for d in _surely(text, known)}
+    """The device that had this name in another socket, unless one of the `others` asks for it."""
+    owned = {d.lasting_name for text in others for d in _exactly(text, known)}
     twins = {d.lasting_name for d in known if d.lasting_name != d.known_as}
-    unsure = {text for text in others if not _surely(text, known)}
+    unsure = {text for text in others if not _exactly(text, known)}
     present = {device.known_as: device for device in known}
     names = recognise({name, *unsure, *(owned - twins)}, present)[name]
     found = [present[one] for one in names]

@@ -138,9 +138,9 @@ class Stream:
         return bool(self._closer and self._closer.is_alive())
 
     def close(self) -> None:
-        """PortAudio strikes a stream off its list before it asks the driver to stop.
+        """Close it on a thread of its own, because the driver may hang.
 
-        So the other devices can be used, and listed again, while a driver hangs there.
+        PortAudio has taken the stream off its list by then, so the other devices can still be used.
         """
         self.serve = self.broke = None
         with suppress(OinkError), _alone():

@@ -1,4 +1,4 @@
-"""Whose microphone is whose after some were plugged in or out: by name, or else by a shout."""
+"""Finds each player's microphone after some were plugged in or out, by name or by a shout."""
 
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 
 from voice_oink.sound.files.decoded import Frames
 from voice_oink.sound.live.device_feed import DeviceFeed
-from voice_oink.sound.live.device_names import same_make, same_name
+from voice_oink.sound.live.device_names import possible_names, same_name
 from voice_oink.sound.live.devices import Device
 from voice_oink.sound.live.portaudio import Stream
 from voice_oink.sound.live.trouble import Fault
@@ -28,13 +28,13 @@ def follow(stayed: Sequence[Device], now: Sequence[Device]) -> list[Device | Non
 
 
 def candidates(device: Device, missing: Sequence[Device], free: Sequence[Device]) -> list[Device]:
-    """Which of the `free` devices may be this one of the `missing`. None until all alike are back.
+    """Which of the `free` devices may be this one of the `missing`.
 
     Its old name proves nothing, because another of its make may have been put in its socket.
     """
-    alike = [other for other in free if same_make(device.known_as, other.known_as)]
-    rivals = sum(same_make(device.known_as, other.known_as) for other in missing)
-    return alike if len(alike) >= rivals else []
+    named = {one.known_as: one for one in free}
+    names = possible_names(device.known_as, [one.known_as for one in missing], named)
+    return [named[name] for name in names]
 
 
 def _follow(device: Device, stayed: Sequence[Device], now: Sequence[Device]) -> Device | None:

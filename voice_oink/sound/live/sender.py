@@ -12,11 +12,11 @@ LONGEST_WAIT = 1.0
 MOST_DRIFT = 500e-6
 """How much faster or slower than ours its clock may run. Cheap crystals keep within 200 ppm."""
 
-_KEPT = 256  # Packets that may wait to be read: some twelve seconds, and past any use.
+_KEPT = 256  # Packets that may wait to be read: some twelve seconds. Older ones are of no use.
 
 
 @dataclass
-class Quickest:
+class ClockOffset:
     """Our timer's reading at another clock's zero, estimated from the quickest message so far.
 
     A slow message can't move the estimate. It only creeps later, as fast as two crystals can
@@ -36,7 +36,7 @@ class Capture:
     """One unbroken run of a sender's microphone, whose samples count from 0."""
 
     rate: int
-    quickest: Quickest = field(default_factory=Quickest)
+    offset: ClockOffset = field(default_factory=ClockOffset)
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Packet:
 
 @dataclass(eq=False)
 class Sender:
-    """It lasts all evening, whether or not its phone is there. Any thread may send."""
+    """One seat's phone. It lasts all evening, even while that is away. Any thread may send."""
 
     id: str
     connected: bool = False
@@ -65,5 +65,5 @@ class Sender:
     def send(self, packet: Packet, arrived: float) -> None:
         """Packets come in order. What they skip is silence, and what they repeat is dropped."""
         capture = packet.capture
-        capture.quickest.note((packet.start + len(packet.samples)) / capture.rate, arrived)
+        capture.offset.note((packet.start + len(packet.samples)) / capture.rate, arrived)
         self.packets.append(packet)

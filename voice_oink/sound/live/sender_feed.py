@@ -12,11 +12,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from voice_oink.block import RATE, Block, Samples
-from voice_oink.sound.live.by_ear import WINDOW, lags_of
 from voice_oink.sound.live.clock import Clock
+from voice_oink.sound.live.correlation import WINDOW, lags_of
 from voice_oink.sound.live.devices import Input
 from voice_oink.sound.live.sender import LONGEST_WAIT, Sender
-from voice_oink.sound.live.slot import USUAL_DELAY, Slot
+from voice_oink.sound.live.sender_track import USUAL_DELAY, SenderTrack
 from voice_oink.sound.live.speaker import Speaker
 from voice_oink.sound.live.trouble import Fault, Reception, Trouble
 
@@ -31,18 +31,18 @@ _LEAST_BLUETOOTH = 0.15  # Seconds that a Bluetooth speaker adds at least: a gue
 _NEW_ESTIMATE = 0.03  # Seconds. A smaller change in the estimate is only a slipped buffer.
 _LISTEN_EVERY = RATE // 4  # So that a slip is mended about when the quickest adult calls.
 _RINGS_FOR = RATE * 3 // 4  # Samples after a sound in which a late microphone may yet hear it.
-_TRIES = 9  # Misses in a row, or three chimes' worth, after which it can't hear the table.
+_TRIES = 9  # Failed correlations in a row (three chimes) that show it can't hear the speaker.
 
 
 @dataclass
 class _Watched:
-    slot: Slot
+    track: SenderTrack
     column: int | None
     """None for a sender that has only buttons."""
     away: bool = True
     late: bool = False
     misses: int = 0
-    told: Reception | None = None
+    reported: Reception | None = None
 
 
 class SenderFeed:
@@ -57,29 +57,29 @@ class SenderFeed:
     ) -> None:
         """`pads` have only buttons. They get no column, but their presses are waited for."""
         self._clock, self._speaker = clock, speaker
-        self._heard = [
-            _Watched(Slot(clock, one.sender), at) for at, one in enumerate(inputs) if one.sender
-        ]
-        self._watched = self._heard + [_Watched(Slot(clock, sender), None) for sender in pads]
-        self.columns = [at for at, one in enumerate(inputs) if one.sender]
+        senders = {at: one.sender for at, one in enumerate(inputs) if one.sender}
+        self.columns = list(senders)
+        self._heard = [_Watched(SenderTrack(clock, one), at) for at, one in senders.items()]
+        self._watched = self._heard + [_Watched(SenderTrack(clock, pad), None) for pad in pads]
         self._cards = [at for at, one in enumerate(inputs) if not one.sender]
         self._card_lag: float | None = None
+        """Seconds after which the first sound card hears the speaker, once it has."""
         self._hidden = self._hidden_uncertainty = 0.0
         """Seconds by which the speaker is taken to be later than it says, give or take as much."""
-        self._laptop_told: dict[tuple[int, ...], Reception] = {(): Reception()}
+        self._laptop_reported: dict[tuple[int, ...], Reception] = {(): Reception()}
         self._recent = np.zeros((2, WINDOW), np.float32)
         """What the speaker played, and what the first sound card heard."""
-        self._unheard: list[Samples] = []
+        self._pending: list[Samples] = []
         self._listened_to = 0
         self._sounded = -math.inf
 
     def advance(self, timer: float, step: float, *, leads: bool) -> list[Trouble]:
         now = (timer - self._clock.origin) * RATE
         for one in self._watched:
-            one.slot.take_in()
+            one.track.take_in()
             behind = (now - self._end(one)) / RATE
             gone = behind > (LONGEST_WAIT if one.away else AWAY_AFTER)
-            one.away = gone or not one.slot.sender.connected
+            one.away = gone or not one.track.sender.connected
         return []
 
     def ready(self, now: int) -> int:
@@ -93,62 +93,62 @@ class SenderFeed:
             one.late = self._end(one) < start + count
         taken = np.empty((count, len(self._heard)), np.float32)
         for column, one in zip(taken.T, self._heard, strict=True):
-            column[:] = one.slot.between(start, start + count)
+            column[:] = one.track.between(start, start + count)
         return taken
 
-    def judge(self, block: Block) -> list[Trouble]:
+    def check(self, block: Block) -> list[Trouble]:
         if self._speaker and self._heard:
             self._listen(block, self._speaker)
         at = block.start / RATE
         news = [trouble for one in self._watched if (trouble := self._change(one, at))]
-        laptop: dict[tuple[int, ...], float] = {(): self._between_sides(heard=False)}
+        laptop: dict[tuple[int, ...], float] = {(): self._speaker_uncertainty(heard=False)}
         if self._cards and self._heard:
             unsure = CARD_UNCERTAINTY + laptop[()] if self._card_lag is None else 0.0
             laptop[tuple(column + 1 for column in self._cards)] = unsure
         for inputs, unsure in laptop.items():
-            if (reception := Reception(uncertainty=unsure)) != self._laptop_told.get(inputs):
-                self._laptop_told[inputs] = reception
+            if (reception := Reception(uncertainty=unsure)) != self._laptop_reported.get(inputs):
+                self._laptop_reported[inputs] = reception
                 news.append(Trouble(Fault.RECEPTION, at, "", inputs, reception=reception))
         return news
 
     def forget(self) -> None:
         for one in self._watched:
-            one.slot.forget()
+            one.track.forget()
 
     def _end(self, one: _Watched) -> float:
         """The place on the clock up to which it has been heard from."""
         if one.column is None:
-            return (one.slot.sender.reported_to - self._clock.origin) * RATE
-        return one.slot.end
+            return (one.track.sender.reported_to - self._clock.origin) * RATE
+        return one.track.end
 
-    def _between_sides(self, *, heard: bool) -> float:
-        """The speaker's uncertainty, for senders that are `heard` or for all other players.
+    def _speaker_uncertainty(self, *, heard: bool) -> float:
+        """What a late speaker adds to the uncertainty of `heard` senders, or of everybody else.
 
-        It moves all heard senders together, so it must not widen a race between two of them.
-        A lone sender carries it, and otherwise the other players do.
+        Its error is the same for all heard senders, so it must not widen a race between two of
+        them. A lone sender carries it, and with several senders the other players do.
         """
         carries = heard == (len(self._heard) == 1) and self._card_lag is None
         return self._hidden_uncertainty if carries else 0.0
 
     def _change(self, one: _Watched, at: float) -> Trouble | None:
-        shared = self._between_sides(heard=one.column is not None)
-        reception = Reception(one.slot.sender.id, one.late, one.away, shared)
+        shared = self._speaker_uncertainty(heard=one.column is not None)
+        reception = Reception(one.track.sender.id, one.late, one.away, shared)
         if one.column is not None and not one.away:
-            unsure = one.slot.uncertainty
+            unsure = one.track.uncertainty
             unheard = one.misses >= _TRIES or bool(self._speaker and self._speaker.problem)
             reception = replace(reception, uncertainty=shared + unsure, deaf=unheard and unsure > 0)
-        if reception == one.told:
+        if reception == one.reported:
             return None
-        one.told = reception
+        one.reported = reception
         return Trouble(Fault.RECEPTION, at, "", reception=reception)
 
     def _listen(self, block: Block, speaker: Speaker) -> None:
-        self._unheard.append(block.samples)
+        self._pending.append(block.samples)
         if block.end - self._listened_to < _LISTEN_EVERY:
             return
-        fresh = np.concatenate(self._unheard)[:, [-1, self._cards[0] if self._cards else -1]].T
+        fresh = np.concatenate(self._pending)[:, [-1, self._cards[0] if self._cards else -1]].T
         self._recent = np.concatenate([self._recent, fresh], axis=1)[:, -WINDOW:]
-        self._unheard, self._listened_to = [], block.end
+        self._pending, self._listened_to = [], block.end
         if len(sounding := np.flatnonzero(fresh[0])):
             self._sounded = block.end - fresh.shape[1] + int(sounding[-1])
         present = [one for one in self._heard if not one.away]
@@ -156,28 +156,28 @@ class SenderFeed:
             self._set_clocks(present, block.end, speaker)
 
     def _set_clocks(self, present: Sequence[_Watched], end: int, speaker: Speaker) -> None:
-        rows = [one.slot.between(end - WINDOW, end) for one in present]
+        rows = [one.track.between(end - WINDOW, end) for one in present]
         lags = lags_of(np.array(rows + [self._recent[1]] * bool(self._cards)), self._recent[0])
         if self._cards and (lag := lags.pop()) is not None:
             self._card_lag = lag
         right = speaker.lag + self._hidden if self._card_lag is None else self._card_lag
         for one, lag in zip(present, lags, strict=True):
-            heard = lag is not None and one.slot.heard(lag - right)
+            heard = lag is not None and one.track.heard(lag - right)
             one.misses = 0 if heard else one.misses + 1
         if self._card_lag is None:
-            self._allow_for(speaker)
+            self._allow_for_latency(speaker)
 
-    def _allow_for(self, speaker: Speaker) -> None:
-        """Move all the clocks that are set at once, so that they still agree."""
-        slots = [one.slot for one in self._heard if one.slot.is_set]
-        delays = [slot.sender.delay + self._hidden for slot in slots if slot.sender.delay]
+    def _allow_for_latency(self, speaker: Speaker) -> None:
+        """Estimate the speaker's hidden latency, and move all the set clocks together by it."""
+        tracks = [one.track for one in self._heard if one.track.is_set]
+        delays = [track.sender.delay + self._hidden for track in tracks if track.sender.delay]
         # Once a speaker is suspected, a slipped buffer doesn't clear it.
         suspect_from = _LEAST_DELAY + _LEAST_BLUETOOTH - _NEW_ESTIMATE * bool(self._hidden)
         suspected = not speaker.built_in and min(delays, default=0) > suspect_from
         hidden, uncertainty = _hidden_latency(min(delays)) if suspected else (0.0, 0.0)
         if delays and abs(hidden - self._hidden) > _NEW_ESTIMATE:
-            for slot in slots:
-                slot.shift(hidden - self._hidden)
+            for track in tracks:
+                track.shift(hidden - self._hidden)
             self._hidden, self._hidden_uncertainty = hidden, round(uncertainty, 2)
 
 

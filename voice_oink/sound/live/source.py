@@ -9,6 +9,7 @@ from voice_oink.block import Block
 from voice_oink.errors import OinkError
 from voice_oink.sound.live.clock import Clock
 from voice_oink.sound.live.device_feed import device_feeds
+from voice_oink.sound.live.device_track import STEADY_FOR
 from voice_oink.sound.live.devices import PERMISSION, Input
 from voice_oink.sound.live.mixer import Feed, Mixer
 from voice_oink.sound.live.portaudio import CALLBACK_SECONDS
@@ -16,7 +17,6 @@ from voice_oink.sound.live.sender import Sender
 from voice_oink.sound.live.sender_feed import SenderFeed
 from voice_oink.sound.live.speaker import Speaker
 from voice_oink.sound.live.streams import Streams
-from voice_oink.sound.live.track import STEADY_FOR
 from voice_oink.sound.live.trouble import Trouble
 
 SLOWEST_START = 6.0
@@ -37,7 +37,7 @@ class LiveSource:
     """
 
     def __init__(
-        self, inputs: Sequence[Input], *, speaker: bool = True, pads: Sequence[Sender] = ()
+        self, inputs: Sequence[Input], pads: Sequence[Sender] = (), *, speaker: bool = True
     ) -> None:
         """`pads` are phones that have only buttons, and so no column."""
         clock = Clock(time.perf_counter())
@@ -50,7 +50,7 @@ class LiveSource:
         self._mixer = Mixer(clock, feeds, playing)
         self._arrived = threading.Event()
         self._streams = Streams(self._feeds, playing, self._arrived.set)
-        self._calendar_lead = _calendar_lead()
+        self._wall_lead = _wall_lead()
 
     def __enter__(self) -> Self:
         self._streams.open()
@@ -74,8 +74,8 @@ class LiveSource:
         deadline = time.perf_counter() + timeout
         while True:
             self._arrived.clear()
-            before, self._calendar_lead = self._calendar_lead, _calendar_lead()
-            news = self._mixer.mix(time.perf_counter(), max(0.0, self._calendar_lead - before))
+            before, self._wall_lead = self._wall_lead, _wall_lead()
+            news = self._mixer.mix(time.perf_counter(), max(0.0, self._wall_lead - before))
             left = deadline - time.perf_counter()
             if news or left <= 0:
                 return news
@@ -84,17 +84,17 @@ class LiveSource:
     def _wait_for_sound(self) -> None:
         enough = STEADY_FOR / CALLBACK_SECONDS
         for _ in range(round(SLOWEST_START / _TICK)):
-            dumb = [feed for feed in self._feeds if len(feed.chunks) < enough]
-            if not dumb and (self.speaker.problem or self.speaker.callbacks >= enough):
+            waiting = [feed for feed in self._feeds if len(feed.chunks) < enough]
+            if not waiting and (self.speaker.problem or self.speaker.callbacks >= enough):
                 return
             time.sleep(_TICK)
-        if dumb:
+        if waiting:
             raise OinkError(
-                f'The microphone "{dumb[0].device.name}" opened, but no sound comes from it. '
+                f'The microphone "{waiting[0].device.name}" opened, but no sound comes from it. '
                 f"Plug it in again, and {PERMISSION}."
             )
 
 
-def _calendar_lead() -> float:
-    """On Linux and macOS the timer stands still while the machine sleeps, and this grows."""
+def _wall_lead() -> float:
+    """Wall time less the timer. It jumps after a sleep, in which Linux and macOS stop the timer."""
     return time.time() - time.perf_counter()

@@ -1,4 +1,4 @@
-"""What the game plays: to the device, and back onto the clock for the echo filter.
+"""Plays clips on the device, and lays a copy of them on the clock for the echo filter.
 
 Each clip gets its place in the device's own count of samples before it starts. Its start and end
 are then known at once, and its echo keeps the same delay from one clip to the next.
@@ -16,13 +16,13 @@ from voice_oink.block import RATE, Samples
 from voice_oink.sound.files.decoded import Frames
 from voice_oink.sound.live.clock import Clock
 from voice_oink.sound.live.trouble import Fault, Trouble
-from voice_oink.sound.waveform import Waveform
+from voice_oink.sound.waveform import Waveform, mix_in
 
 LEAD, SLACK = 0.025, 0.02
-"""Seconds by which the copy on the clock precedes the device's taking the sound, and how far
-that may drift before the copy is moved. So it is never later than the echo."""
+"""Seconds. The copy is laid `LEAD` before the device takes the sound, so that it always comes
+before its echo. It is moved only when that lead has drifted by more than `SLACK`."""
 
-_USUAL_LATENCY = 0.1  # Beyond this (Bluetooth) the copy waits, to stay in the filter's reach.
+_USUAL_LATENCY = 0.1  # Seconds. Any more (Bluetooth) delays the copy, to keep it near its echo.
 _FADE = 0.008  # Seconds. Cut off any faster, speech ends in a click.
 _STALL = 0.2  # Seconds. A callback later than any usual buffer has lost its place: a guess.
 _STOPPED_AFTER = 3.0  # Seconds with no callback. An idle PulseAudio can take two to wake.
@@ -38,7 +38,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class _Laid:
+class _Scheduled:
     """Mono sound, and the number of its first sample."""
 
     start: int
@@ -58,16 +58,16 @@ class Speaker:
         """Set when the driver has ended the stream."""
         self.latency = 0.0
         self.built_in = False
-        """If so, its driver's `latency` is believed."""
+        """A built-in speaker's driver is trusted to report its true `latency`."""
         self.callbacks = 0
         self._clock, self._timer = clock, timer
         self._lock = threading.Lock()
         self._rate = RATE
-        self._taken = 0  # Frames, by this stream.
-        self._for_device: list[_Laid] = []
-        self._for_clock: list[_Laid] = []
+        self._taken = 0  # Frames that the present stream has taken.
+        self._for_device: list[_Scheduled] = []
+        self._for_clock: list[_Scheduled] = []
         self._origins: deque[float] = deque(maxlen=50)  # The timer at frame 0, by recent callbacks.
-        self._anchor = 0  # The clock's sample at frame 0.
+        self._offset = 0  # The clock's sample at frame 0.
         self._watched, self._waited = 0, 0.0
 
     @property
@@ -100,7 +100,7 @@ class Speaker:
             out[:] = _mixed(self._for_device, self._taken, len(out))[:, None]
             self._taken += len(out)
             self.callbacks += 1
-            self._for_device = [laid for laid in self._for_device if laid.end > self._taken]
+            self._for_device = [one for one in self._for_device if one.end > self._taken]
 
     def play(self, clip: Waveform) -> Span:
         """Play a clip after whatever is playing."""
@@ -111,17 +111,17 @@ class Speaker:
                 now = self._timer() - self._clock.origin
                 return Span(now, now)
             if not self._for_device:
-                self._drop_anchor()
+                self._align()
             start = self._free_from()
-            self._for_device.append(_Laid(start * rate // RATE, sound))
-            self._for_clock.append(_Laid(start + self._anchor, copy))
-            heard = (start + self._anchor) / RATE + self.lag
+            self._for_device.append(_Scheduled(start * rate // RATE, sound))
+            self._for_clock.append(_Scheduled(start + self._offset, copy))
+            heard = (start + self._offset) / RATE + self.lag
         return Span(heard, heard + clip.seconds)
 
     def hush(self) -> None:
         """Fade out what is playing, and drop what waits."""
         with self._lock:
-            sample = self._taken * RATE // self._rate + self._anchor
+            sample = self._taken * RATE // self._rate + self._offset
             self._for_device = _faded(self._for_device, self._taken, self._rate)
             self._for_clock = _faded(self._for_clock, sample, RATE)
 
@@ -129,7 +129,7 @@ class Speaker:
         """The copy for these samples of the clock, which are asked for once and in order."""
         with self._lock:
             copy = _mixed(self._for_clock, start, count)
-            self._for_clock = [laid for laid in self._for_clock if laid.end > start + count]
+            self._for_clock = [one for one in self._for_clock if one.end > start + count]
         return copy
 
     def watch(self, step: float) -> Trouble | None:
@@ -146,36 +146,35 @@ class Speaker:
             return Trouble(Fault.SPEAKER_BACK, at, "The speaker is back.")
         return None
 
-    def _drop_anchor(self) -> None:
+    def _align(self) -> None:
+        """Estimate where the device's frame 0 lies on the clock, from its earliest callback."""
         at_least = self._timer() - self._taken / self._rate - _STALL
         origin = max(min(self._origins, default=at_least + _STALL), at_least)
         seconds = origin - self._clock.origin + max(0.0, self.latency - _USUAL_LATENCY) - LEAD
-        if abs(seconds - self._anchor / RATE) > SLACK:
-            self._anchor = round(seconds * RATE)
+        if abs(seconds - self._offset / RATE) > SLACK:
+            self._offset = round(seconds * RATE)
 
     def _free_from(self) -> int:
         """The first sample, in the device's count but at `RATE`, where both rates have one."""
-        frame = max([self._taken, *(laid.end for laid in self._for_device)])
-        earliest = max(-(-frame * RATE // self._rate), self._clock.handed_out - self._anchor)
+        frame = max([self._taken, *(one.end for one in self._for_device)])
+        earliest = max(-(-frame * RATE // self._rate), self._clock.handed_out - self._offset)
         grid = RATE // gcd(RATE, self._rate)
         return earliest + -earliest % grid
 
 
-def _mixed(sounds: list[_Laid], start: int, count: int) -> Samples:
+def _mixed(sounds: list[_Scheduled], start: int, count: int) -> Samples:
     mix = np.zeros(count, np.float32)
-    for laid in sounds:
-        first, last = max(start, laid.start), min(start + count, laid.end)
-        if first < last:
-            mix[first - start : last - start] += laid.sound[first - laid.start : last - laid.start]
+    for one in sounds:
+        mix_in(mix, one.sound, one.start - start)
     return mix
 
 
-def _faded(sounds: list[_Laid], cut: int, rate: int) -> list[_Laid]:
+def _faded(sounds: list[_Scheduled], cut: int, rate: int) -> list[_Scheduled]:
     fade = np.linspace(1, 0, round(_FADE * rate), dtype=np.float32)
     kept = []
-    for laid in sounds:
-        if laid.start < cut:
-            before, after = laid.sound[: cut - laid.start], laid.sound[cut - laid.start :]
+    for one in sounds:
+        if one.start < cut:
+            before, after = one.sound[: cut - one.start], one.sound[cut - one.start :]
             tail = after[: len(fade)] * fade[: len(after)]
-            kept.append(replace(laid, sound=np.concatenate([before, tail])))
+            kept.append(replace(one, sound=np.concatenate([before, tail])))
     return kept

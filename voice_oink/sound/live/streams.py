@@ -15,11 +15,11 @@ from voice_oink.errors import OinkError
 from voice_oink.sound.files.decoded import Frames
 from voice_oink.sound.live.device_feed import LOST_AFTER, DeviceFeed
 from voice_oink.sound.live.device_names import same_make
+from voice_oink.sound.live.device_track import Delivery
 from voice_oink.sound.live.devices import PERMISSION, Device, default_speaker, microphones
 from voice_oink.sound.live.portaudio import Stream, StreamRefused, abandon, count_plugged_in
 from voice_oink.sound.live.replugging import RollCall, candidates, follow
 from voice_oink.sound.live.speaker import Speaker
-from voice_oink.sound.live.track import Delivery
 from voice_oink.sound.live.trouble import Fault
 
 LOOK = 0.25
@@ -44,7 +44,7 @@ class Streams:
         self._places = {feed: feed.device for feed in feeds}
         """Each feed's device, as it was last listed."""
         self._spares: list[Device] = []
-        """Nobody's devices, which mustn't be taken for one that comes back."""
+        """Devices that no player uses, which mustn't be mistaken for one that comes back."""
         self._hung: dict[DeviceFeed, Stream] = {}
         self._roll_call: RollCall | None = None
         self._had_speaker = False
@@ -154,6 +154,7 @@ class Streams:
                 self._play_on(self._speaker)
 
     def _reopen_microphones(self) -> None:
+        """Close everything, list the devices afresh, and work out which may be each feed's."""
         heard = [user for user, stream in self._streams.items() if stream.quiet_for < _STILL_THERE]
         stayed = [feed for feed in self._feeds if feed in heard]
         self._close_all()
@@ -173,7 +174,7 @@ class Streams:
         self._open_found(options, count)
 
     def _open_found(self, options: dict[DeviceFeed, list[Device]], count: int) -> None:
-        """The roll is called for one make at a time. Any other waits for the next search."""
+        """Twins need a roll call, one make at a time. Those of another wait for the next search."""
         sure = {feed: found[0] for feed, found in options.items() if len(found) == 1}
         twins = next((found for found in options.values() if len(found) > 1), [])
         owners = [feed for feed in self._feeds if twins and options[feed] == twins]
@@ -226,10 +227,9 @@ def _microphone(device: Device, feeds: Sequence[DeviceFeed]) -> Stream:
 
 
 def _channels_to_open(device: Device, needed: int) -> int:
-    """Sound servers mix a device down to fewer channels, which would put two players in one.
+    """More than are needed: asked for too few, a sound server mixes two players into one channel.
 
-    Asked for more than there are, they leave the first ones as they are. They have no layout
-    for an odd number.
+    Asked for too many, it leaves the first ones as they are. It has no layout for an odd number.
     """
     wanted = max(needed + needed % 2, 6 if device.is_server else 2)
     return max(needed, min(wanted, device.channels))

@@ -31,7 +31,7 @@ class Fault(StrEnum):
 
 
 OUT_OF_PLAY = (Fault.LOST, Fault.HUNG, Fault.MIXED_UP, Fault.ASKED)
-"""Each holds until the next of them, or until BACK."""
+"""A microphone with one of these faults keeps it until it gets another of them, or BACK."""
 
 
 @dataclass(frozen=True)

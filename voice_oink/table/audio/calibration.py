@@ -36,7 +36,7 @@ def calibrated(inputs: Sequence[Socket], notice: Callable[[str], None]) -> list[
 
 
 def storable(inputs: Sequence[Socket], values: Sequence[float | None], most: float) -> Group:
-    """The values that were measured, are within `most`, and will be known for whose they are."""
+    """The measured values that are within `most`, of microphones that can be recognised later."""
     measured = (pair for pair in zip(inputs, values, strict=True) if pair[0][0] != PHONE.name)
     group = {one: value for one, value in measured if value is not None and abs(value) <= most}
     return _best([group], inputs)

@@ -12,8 +12,8 @@ from voice_oink.hearing.hearing import Hearing, Microphone
 from voice_oink.hearing.recognise.recogniser import Recogniser
 from voice_oink.hearing.recognise.vocabulary import vocabulary
 from voice_oink.settings import Entrant
+from voice_oink.sound.live.device_feed import Silence
 from voice_oink.sound.live.devices import Input
-from voice_oink.sound.live.silence import Silence
 from voice_oink.sound.live.source import LiveSource
 from voice_oink.sound.live.trouble import Fault, Trouble
 from voice_oink.store.calibration import MOST_DELAY, MOST_GAIN_DB, Socket, save_calibration

@@ -45,7 +45,7 @@ class SetupCheck(MicrophoneCheck):
         self._speaker_is_inaudible = False
 
     def shout_in(self, block: Block) -> tuple[Input, State] | None:
-        """The input that one was made into, and how it came through. A click or a clap is none."""
+        """The input that was shouted into, if any, and its state. A click or a clap is no shout."""
         self.hear(block)
         for shout, report in zip(self.calibration.latest, self.reports(), strict=True):
             if shout:

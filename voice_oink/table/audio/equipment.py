@@ -19,17 +19,13 @@ def open_speech(voice: str | None = None) -> Speech:
     return Speech(engine_for(voice), home() / "speech")
 
 
-def _live(inputs: Sequence[Input], pads: Sequence[Sender]) -> LiveSource:
-    return LiveSource(inputs, pads=pads)
-
-
 @dataclass(frozen=True)
 class Equipment:
     """The real devices, unless the demo or a test puts a simulated room in their place."""
 
     recogniser: Callable[[], Recogniser]
     source: Callable[[Sequence[Input], Sequence[Sender]], AbstractContextManager[AudioSource]] = (
-        _live
+        LiveSource
     )
     speech: Callable[[str | None], AbstractContextManager[Speech]] = open_speech
     microphones: Callable[[], tuple[list[Device], str | None]] = find_microphones

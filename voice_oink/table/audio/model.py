@@ -90,7 +90,7 @@ def install_model(source: Path, *, force: bool = False) -> Path:
     """Install a folder or zip that loads. Only `force` replaces a model that fits with another."""
     with staging_folder() as staging:
         staged = stage(source, staging)
-        _prove(staged, source)
+        _check_loads(staged, source)
         fitting = not (model_fault(model_folder()) or misfit(model_folder()))
         if fitting and misfit(staged) and not force:
             raise OinkError(
@@ -115,7 +115,7 @@ def describe_model() -> str:
             "No Vosk model is installed. The next game downloads it. "
             f"{_doing_without(load_recogniser(None))} {_cure()}"
         )
-    _prove(folder, folder)
+    _check_loads(folder, folder)
     return f"The Vosk model in {folder}. {misfit(folder) or ''}".strip()
 
 
@@ -134,7 +134,7 @@ def _cure() -> str:
     )
 
 
-def _prove(folder: Path, source: Path) -> None:
+def _check_loads(folder: Path, source: Path) -> None:
     if isinstance(fault := _load_or_fault(folder), str):
         raise OinkError(f"The model in {source} is damaged ({fault}). {_cure()}")
 

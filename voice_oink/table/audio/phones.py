@@ -1,4 +1,4 @@
-"""An evening's phones as inputs. It checks each post, and puts its sound and presses in order."""
+"""An evening's phones as inputs: checks each post, and puts its sound and presses in order."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from voice_oink.errors import OinkError
 from voice_oink.settings import Entrant
 from voice_oink.sound.live.devices import PHONE, Input
-from voice_oink.sound.live.sender import LONGEST_WAIT, Capture, Packet, Quickest, Sender
+from voice_oink.sound.live.sender import LONGEST_WAIT, Capture, ClockOffset, Packet, Sender
 from voice_oink.sound.live.sender_feed import AWAY_AFTER
 
 RATES = range(8_000, 48_001)
@@ -108,7 +108,7 @@ class Uplink:
         self._posts = TokenBucket(MOST_POSTS, MOST_POSTS)
         self._sound = TokenBucket(_SOUND_RATE, _SOUND_BURST)
         self._latest = Post(-1, 0.0)
-        self._capture, self._timer = Capture(RATES[0]), Quickest()
+        self._capture, self._timer = Capture(RATES[0]), ClockOffset()
         self._held: list[Packet] = []
         """Sound that has overtaken an earlier post's."""
         self._passed_on = self._received = 0
@@ -155,7 +155,7 @@ class Uplink:
 
     def _restart(self, post: Post, arrived: float) -> None:
         self._sound.spend(_RESTART_COST, arrived, "many fresh starts")
-        self._latest, self._capture, self._timer = post, Capture(post.rate), Quickest()
+        self._latest, self._capture, self._timer = post, Capture(post.rate), ClockOffset()
         self._held, self._passed_on, self._received = [], post.start, post.start
 
     def _pass_on(self, post: Post, arrived: float) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from voice_oink.block import Samples
+from voice_oink.sound.waveform import mix_in
 from voice_oink.table.audio.acoustics import direct_path, invented_tail, path_through, through
 
 NEIGHBOUR_DELAY = 0.003
@@ -56,14 +57,14 @@ class Room:
         for sound in self._sounds:
             tracks = [*sound.wet, sound.dry] if sound.played else sound.wet
             for column, track in zip(audio.T, tracks, strict=False):
-                _add(column, track, sound.start - start)
+                mix_in(column, track, sound.start - start)
 
     def dry_from(self, start: int) -> Samples:
         """All the sounds from here on, as they are made."""
         end = max([start, *(sound.start + len(sound.dry) for sound in self._sounds)])
         dry = np.zeros(end - start, np.float32)
         for sound in self._sounds:
-            _add(dry, sound.dry, sound.start - start)
+            mix_in(dry, sound.dry, sound.start - start)
         return dry
 
     def forget(self, before: int) -> None:
@@ -91,8 +92,3 @@ def even_room(
     own, other = (1.0, 0.0, OWN_DIRECT_DB), (leak, NEIGHBOUR_DELAY, NEIGHBOUR_DIRECT_DB)
     paths = [[path(*(own if to == seat else other)) for to in seats] for seat in seats]
     return Room(paths, [path(echo, lag, SPEAKER_DIRECT_DB) for _ in seats])
-
-
-def _add(track: Samples, sound: Samples, start: int) -> None:
-    part = sound[max(0, -start) : max(0, len(track) - start)]
-    track[max(0, start) :][: len(part)] += part

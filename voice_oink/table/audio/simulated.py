@@ -5,6 +5,7 @@ import time
 import numpy as np
 
 from voice_oink.block import RATE, Block, Samples
+from voice_oink.sound.files.writing import on_16_bit_grid
 from voice_oink.sound.live.speaker import Span
 from voice_oink.sound.live.trouble import Trouble
 from voice_oink.sound.waveform import Waveform
@@ -13,8 +14,6 @@ from voice_oink.table.audio.room import even_room
 
 BLOCK = 512
 """Samples: one step of hearing, so that nothing waits for a step to fill."""
-_GRID = 32768
-"""Live audio is on the 16-bit grid, so that a recording keeps it exactly."""
 
 # Guesses at a quiet room: hiss at -66 dBFS, neighbours 18 dB down, the speaker 12 dB down.
 _HISS, _LEAK, _ECHO_LEVEL = 0.0005, 0.12, 0.25
@@ -25,7 +24,10 @@ _CATCH_UP = 0.3
 
 
 class SimulatedSource:
-    """It is its own speaker. Unless it is `paced`, it runs as fast as it is read."""
+    """Stands in for both microphones and speaker. Unless `paced`, it runs as fast as it is read.
+
+    A `listener` is a real speaker, on which people can hear the simulated room.
+    """
 
     def __init__(
         self, microphones: int, *, paced: bool = False, listener: Loudspeaker | None = None
@@ -69,8 +71,7 @@ class SimulatedSource:
         mix = np.zeros((BLOCK, self._room.microphones + 1), np.float32)
         self._room.record(mix, self._taken)
         mix[:, :-1] += self._chance.normal(0, _HISS, (BLOCK, self._room.microphones))
-        mix[:] = np.clip(np.round(mix * _GRID), -_GRID, _GRID - 1) / _GRID
-        block = Block(self._taken, mix)
+        block = Block(self._taken, on_16_bit_grid(mix))
         self._taken, self._changed = block.end, False
         self._room.forget(before=block.end)
         return [block]

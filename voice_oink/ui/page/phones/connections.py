@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 MOST_CONNECTIONS, MOST_FROM_ONE = 128, 48
-"""In all, and from one address. A browser opens six, and six phones may share a router's."""
+"""In all, and from one address. A browser opens six, and six phones may share one address."""
 
 LONGEST_IDLE = 10.0
 """Seconds without an answered request after which a connection is closed."""

@@ -27,10 +27,10 @@ from voice_oink.ui.page.server import STATIC, TYPES
 from voice_oink.wording import as_sentence
 
 MOST_REQUESTS, REQUESTS_AT_ONCE = 20, 200
-"""Of all but a seated phone's posts, from one address: a second, and at once. A page takes 15."""
+"""From one address, each second and in a burst, not counting posts. Loading the page takes 15."""
 
 MOST_JOINS, JOINS_AT_ONCE = 1, 20
-"""From one address: a second, and at once. Each makes set-up open its microphones again."""
+"""From one address, each second and in a burst. Each makes set-up open its microphones again."""
 
 _ADDRESSES_KEPT = 256  # As many as a home network has.
 _BORROWED = ("js/dom.js", "js/awake.js", "art/*")
@@ -67,25 +67,24 @@ class PhoneRoutes:
         self._files = page_files()
 
     def application(self) -> web.Application:
-        app = web.Application(client_max_size=LARGEST_POST + 1)
-        app.router.add_post("/post", self._guarded(self._post))
-        app.router.add_route("*", "/{path:.*}", self._guarded(self._anything_else))
+        app = web.Application(client_max_size=LARGEST_POST + 1, middlewares=[self._guard])
+        app.router.add_post("/post", self._post)
+        app.router.add_route("*", "/{path:.*}", self._anything_else)
         return app
 
-    def _guarded(self, handler: Handler) -> Handler:
-        async def guarded(request: web.Request) -> web.StreamResponse:
-            try:
-                response = await handler(request)
-            except OinkError as error:
-                status = 429 if isinstance(error, TooFast) else 400
-                return web.Response(status=status, text=as_sentence(str(error)))
-            except web.RequestPayloadError:
-                return web.Response(status=400, text="The request was cut short.")
-            if request.transport:
-                self._answered(request.transport.get_extra_info("peername")[:2])
-            return response
-
-        return guarded
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Turn an error into a refusal. Only a request that succeeds keeps its connection open."""
+        try:
+            response = await handler(request)
+        except OinkError as error:
+            status = 429 if isinstance(error, TooFast) else 400
+            return web.Response(status=status, text=as_sentence(str(error)))
+        except web.RequestPayloadError:
+            return web.Response(status=400, text="The request was cut short.")
+        if request.transport:
+            self._answered(request.transport.get_extra_info("peername")[:2])
+        return response
 
     async def _post(self, request: web.Request) -> web.Response:
         self._guest(request).uplink.admit(time.perf_counter())

@@ -21,12 +21,12 @@ ON_TIME = 0.025
 """Seconds. An undisturbed PulseAudio delivers within 20 ms of its best."""
 
 STEADY_FOR = 0.3
-"""Seconds that lateness must hold steady to count as a gap. Catching up is far quicker."""
+"""Seconds for which chunks must stay equally late to prove a gap. A stall is caught up sooner."""
 
 _STEADY = 0.005  # Seconds by which lateness must fall to count as falling: half a chunk.
 _WINDOW, _WINDOWS = 0.5, 4  # The least lateness is taken over two seconds.
 _MOST_STRETCH = 0.01  # Crystals differ by 0.01%, but virtual devices by up to 0.4%.
-_QUICKEST, _CALMEST = 4.0, 30.0  # Seconds to steer out an error. Calm suits the echo filter.
+_QUICKEST, _SLOWEST = 4.0, 30.0  # Seconds to steer out an error. Slow suits the echo filter.
 _FAR_OUT = 0.002  # Seconds of error at which steering hurries: a guess, well within a dead heat.
 _WORTH_A_STEP = 0.008  # A larger error is a loss that no driver flagged: mend it at once.
 _LONGEST_PAUSE = 0.05  # A longer wait between chunks is another stall, and proves nothing.
@@ -41,7 +41,7 @@ class Delivery:
 
 
 @dataclass
-class _Held:
+class _LateChunks:
     """Chunks that wait until it is known whether they are only late, or follow a gap."""
 
     chunks: list[Delivery] = field(default_factory=list)
@@ -69,16 +69,16 @@ class _Steering:
 
     def __init__(self) -> None:
         self._drift = 0.0
-        self._patience = _QUICKEST
+        self._response = _QUICKEST  # Seconds in which it now steers out an error.
 
     def stretch(self, error: float) -> float:
-        patience = self._patience / 2 if abs(error) > _FAR_OUT else self._patience + _WINDOW / 4
-        self._patience = min(max(patience, _QUICKEST), _CALMEST)
-        self._drift = _bounded(self._drift + error * _WINDOW / (4 * self._patience**2))
-        return 1 + _bounded(self._drift + error / self._patience)
+        seconds = self._response / 2 if abs(error) > _FAR_OUT else self._response + _WINDOW / 4
+        self._response = min(max(seconds, _QUICKEST), _SLOWEST)
+        self._drift = _bounded(self._drift + error * _WINDOW / (4 * self._response**2))
+        return 1 + _bounded(self._drift + error / self._response)
 
 
-class Track:
+class DeviceTrack:
     """Takes a device's chunks, and gives its chosen channels at `RATE` from the clock's zero."""
 
     def __init__(self, clock: Clock, rate: int, channels: int) -> None:
@@ -99,7 +99,7 @@ class Track:
         self._origins: deque[float] = deque(maxlen=_WINDOWS)
         self._window_ends = 0.0
         self._surplus = 0  # Frames still to drop, which belong to a time that has been written.
-        self._backlog = _Held()
+        self._backlog = _LateChunks()
 
     def feed(self, chunk: Delivery) -> float:
         """Take the next chunk. Returns the seconds of a gap, if this chunk proved one."""
@@ -113,19 +113,19 @@ class Track:
         backlog.add(chunk, late)
         too_early = not self.leads and backlog.least_late < -_WORTH_A_STEP
         if self.placed and not too_early and late <= (_STEADY if backlog.flagged else ON_TIME):
-            self._backlog = _Held()
+            self._backlog = _LateChunks()
             self._accept(backlog.chunks)
         elif backlog.steady_for >= STEADY_FOR:
-            self._backlog = _Held()
+            self._backlog = _LateChunks()
             return self._place(backlog)
         return 0.0
 
-    def cast_off(self) -> None:
-        """Forget where the device stood, and whatever waited to be placed."""
-        self.placed, self._surplus, self._backlog = False, 0, _Held()
+    def forget(self) -> None:
+        """Forget the device's place on the clock, and whatever waited to be placed."""
+        self.placed, self._surplus, self._backlog = False, 0, _LateChunks()
 
     def pad(self, until: float) -> None:
-        """Let silence stand in for a device that has gone, unless it seems to be coming back."""
+        """Fill in silence for a device that has gone, unless its chunks are coming again."""
         if not self._backlog.chunks:
             self._write_silence(until - self._position)
 
@@ -133,7 +133,7 @@ class Track:
         taken, self.ready = self.ready[:count], self.ready[count:]
         return taken
 
-    def _place(self, backlog: _Held) -> float:
+    def _place(self, backlog: _LateChunks) -> float:
         """Put the held sound where its lateness says, adding silence or dropping its start."""
         held, gap, settled = backlog.chunks, backlog.least_late, backlog.settled
         was_placed, self.placed = self.placed, True

@@ -15,6 +15,7 @@ import soxr
 from voice_oink.block import RATE, Samples
 from voice_oink.sound.live.clock import Clock
 from voice_oink.sound.live.sender import LONGEST_WAIT, MOST_DRIFT, Capture, Packet, Sender
+from voice_oink.sound.waveform import mix_in
 
 USUAL_DELAY = 0.15
 """Seconds that a phone is taken to hold its sound, give or take as much."""
@@ -29,13 +30,13 @@ _SLIP = 0.03  # Seconds. A browser's capture slips by a buffer, 10 to 23 ms, now
 _COARSE = 0.01  # Seconds to which an uncertainty is rounded up, so that it seldom changes.
 _WORTH_A_STEP = 0.0015  # Seconds: more than the worst drift makes between two cards.
 _STEERED_IN = 3.0  # Seconds in which a small error falls to a third: about one card.
-_LEARNING = 0.5  # How much of a surprise is put down to drift. A hand that moves makes the rest.
+_LEARNING = 0.5  # The share of a new error that is taken for drift, and not for a moving hand.
 _KEPT = 2 * RATE  # Samples kept after they are handed out: to correlate, and to step back.
 _LONGEST_SKIP = 10.0  # Seconds. After a longer gap there is nothing to carry on from.
 
 
-class Slot:
-    """Places are samples of the clock."""
+class SenderTrack:
+    """A place in it is the number of a sample on the shared clock."""
 
     def __init__(self, clock: Clock, sender: Sender) -> None:
         self.sender = sender
@@ -77,7 +78,7 @@ class Slot:
         if self._capture and not self.is_set:
             self._step(self._delay(self._capture) - self._assumed, at_least=_COARSE)
         elif self._capture and self._delay(self._capture) < POSSIBLE_DELAYS[0]:
-            self.forget()  # It has numbered its sound into the future.
+            self.forget()  # Its sample numbers have run ahead of real time.
         # What comes too late is of no use, and mustn't pile up while nobody reads.
         wanted = max(0, min(self.end - self._clock.handed_out + _KEPT, len(self._sound)))
         self._sound = self._sound[len(self._sound) - int(wanted) :]
@@ -86,13 +87,11 @@ class Slot:
         """Its sound at these places, with silence wherever it has none."""
         sound = np.zeros(end - start, np.float32)
         if len(self._sound):
-            first = int(self.end) - len(self._sound) - start
-            part = self._sound[max(0, -first) : max(0, end - start - first)]
-            sound[max(0, first) :][: len(part)] = part
+            mix_in(sound, self._sound, int(self.end) - len(self._sound) - start)
         return sound
 
     def heard(self, late: float) -> bool:
-        """It heard the speaker this many seconds too late. False if that is impossible."""
+        """Correct for hearing the speaker `late` seconds too late. False if that is impossible."""
         if not self._capture:
             return False
         delay, now = self._delay(self._capture) + late, self._clock.seconds
@@ -150,12 +149,12 @@ class Slot:
         known = sender.delay is not None
         self._assumed = guess if sender.delay is None else sender.delay
         self._unsure = 2 * _SLIP if known else guess
-        began = capture.quickest.origin + packet.start / capture.rate - self._assumed
+        began = capture.offset.origin + packet.start / capture.rate - self._assumed
         self.end = round((began - self._clock.origin) * RATE)
 
     def _delay(self, capture: Capture) -> float:
         """Seconds from where its newest sample lies to when that could first have arrived."""
-        arrival = capture.quickest.origin + self._next / capture.rate - self._clock.origin
+        arrival = capture.offset.origin + self._next / capture.rate - self._clock.origin
         return arrival - self.end / RATE - self._in_resampler
 
     def _step(self, seconds: float, at_least: float = 0.0) -> None:
@@ -164,5 +163,5 @@ class Slot:
 
 
 def _resampler(rate: int) -> soxr.ResampleStream:
-    """It is made for the highest ratio that it will be set to."""
+    """A variable-rate resampler must be made for the highest ratio that it will be set to."""
     return soxr.ResampleStream(rate * (1 + 4 * MOST_DRIFT), RATE, 1, vr=True)

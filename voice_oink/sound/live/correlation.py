@@ -22,7 +22,7 @@ _FADES = np.sin(np.pi / 2 * np.minimum(np.bartlett(WINDOW // 2) * 16, 1), dtype=
 
 
 def lags_of(heard: Samples, played: Samples) -> list[float | None]:
-    """For each row of `heard`, its seconds behind `played`, or None if it doesn't plainly hold it.
+    """For each row of `heard`, its seconds behind `played`, or None if there is no clear match.
 
     Both are the same `WINDOW` of the clock.
     """
