@@ -8,6 +8,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from a_deck import photo
 
 import voice_oink
 from voice_oink import Scene, example
@@ -16,6 +17,7 @@ from voice_oink.game.events import NAMES
 from voice_oink.game.rules import Rules
 from voice_oink.game.standing import Seat, Standing
 from voice_oink.hearing.commands import PHRASES
+from voice_oink.store.decks import find_deck
 from voice_oink.store.gamefile import Header, MicrophoneEntry, PlayerEntry
 from voice_oink.store.settings_file import load_settings
 
@@ -94,6 +96,13 @@ def test_every_spoken_command_is_documented_in_its_own_words():
 def test_the_example_settings_are_read(oink_home):
     (oink_home / "settings.json").write_text(examples("commands", "json")[0], encoding="utf-8")
     assert [player.name for player in load_settings().players] == ["Ann", "Gizmo"]
+
+
+def test_the_example_deck_is_read(tmp_path):
+    (tmp_path / "deck.txt").write_text(examples("decks", "ini")[0], encoding="utf-8")
+    for name in ("löwe.jpg", "biene.png", "summ1.wav", "summ2.wav"):
+        (tmp_path / name).write_bytes(photo())
+    assert find_deck(str(tmp_path)).calls == {"Löwe": "roar", "Biene": "summ"}
 
 
 def test_every_public_name_is_there_and_documented():

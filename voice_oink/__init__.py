@@ -11,10 +11,12 @@ __all__ = [
     "BackIn",
     "Barn",
     "Card",
+    "CardKind",
     "Certainty",
     "Closed",
     "Corrected",
     "Deal",
+    "Deck",
     "Event",
     "Excuse",
     "Handicaps",
@@ -55,7 +57,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from voice_oink.errors import OinkError
-    from voice_oink.game.cards import Animal, Card, Twist
+    from voice_oink.game.cards import Animal, Card, CardKind, Deck, Twist
     from voice_oink.game.events import (
         BackIn,
         Closed,

@@ -42,11 +42,6 @@ class Option:
     covered: bool
     """Another option covers it, so set-up shows it only to a table that has changed it."""
 
-    @property
-    def several(self) -> bool:
-        """Whether its value is any number of its choices."""
-        return isinstance(self.default, tuple)
-
     def is_shown(self, value: Any) -> bool:
         return not self.covered or bool(value != self.default)
 

@@ -3,14 +3,14 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any, Self
 
 from voice_oink.errors import OinkError
 from voice_oink.game import rules
-from voice_oink.game.cards import CALLS, Animal
+from voice_oink.game.cards import Animal, Deck
 from voice_oink.game.events import SLAP, SWITCH
 from voice_oink.game.rules import (
     Deal,
@@ -28,6 +28,11 @@ from voice_oink.wording import count, listed
 
 NAMED_KEYS = ("space", "enter")
 """The keys without a letter that switch interfaces send, and that every terminal passes on."""
+
+USUAL_KEYS = "mbwcphojkl"
+"""For a deck's calls in order: the farm's first letters, with C for the cat, and three more."""
+SPARE_KEYS = "1234567890qwertyuiopasdfghjklzxcvbnm,./;-="
+"""Forty-two: enough for six players with seven calls each."""
 
 COMMAND_KEYS: Mapping[Command, str] = {
     Command.PAUSE: "space",
@@ -124,6 +129,8 @@ class Entrant:
     own_name: bool = option(False, Section.VOICE, "Keep my name in my own voice")
     phone: str | None = None
     """Their phone's id, if that is their microphone and their keys. `device` is then unused."""
+    unused_keys: tuple[str, ...] = ()
+    """Those of their call keys that this deck has no call for, kept for a larger one."""
     id: str = ""
     """It never changes, and their voice, games and recordings are filed under it."""
     stands_for: tuple[str, ...] | None = field(default=None, compare=False)
@@ -183,7 +190,7 @@ class Settings:
     practice: bool = option(True, Section.RULES, "Teach us the rules")
     """It is turned off once all has been taught, and on again when somebody is new."""
     taught: tuple[str, ...] = ()
-    """Those of `LESSONS` that have been, in play."""
+    """The deck's lessons that have been, in play."""
     game: GameKind = option(GameKind.RACE, Section.GAME, "How we play", _GAMES)
     gentle: bool = option(False, Section.GAME, "Gentle: only pictures, and nobody loses")
     scan_seconds: float = option(
@@ -246,7 +253,34 @@ class Settings:
 
     def with_values(self, **values: Any) -> Self:
         rules = {rule.name: values.pop(rule.name) for rule in fields(Rules) if rule.name in values}
+        rules = {"animals": (), **rules} if "deck" in rules else rules
         return replace(self, rules=replace(self.rules, **rules), **values)
+
+    def with_deck(self, deck: Deck) -> Self:
+        """Other calls than before have to be taught, and get the players' keys."""
+        if deck.calls == self.rules.deck.calls:
+            return self.with_values(deck=deck, animals=self.rules.animals)
+        return self.with_values(deck=deck, donkey=True).for_newcomer().rekeyed()
+
+    def rekeyed(self) -> Self:
+        """Whoever has call keys has one for each of this deck's calls, under the same fingers."""
+        settings, calls = self, self.rules.deck.calls.values()
+        for player in (one for one in self.everybody if one.call_keys):
+            kept = {call: key for call, key in player.call_keys.items() if call in calls}
+            own = (*player.call_keys.values(), *player.unused_keys)
+            used = (*kept.values(), player.slap_key, player.switch_key)
+            rivals = settings if player in self.players else Settings()
+            free = (k for k in rivals.free_keys(player, *own, *USUAL_KEYS) if k not in used)
+            keys = {call: key for call in calls if (key := kept.get(call) or next(free, None))}
+            unused = tuple(key for key in own if key not in keys.values())
+            settings = settings.changed(player, call_keys=keys, unused_keys=unused)
+        return settings
+
+    def free_keys(self, player: Entrant, *liked: str) -> Iterator[str]:
+        """Those that no other player at the table has, with the `liked` ones first."""
+        others = [one for one in self.players if one.id != player.id]
+        taken = {key for one in others for key in (*dict(one.keys), *one.unused_keys)}
+        return (key for key in dict.fromkeys((*liked, *SPARE_KEYS)) if key not in taken)
 
     def named(self, name: str) -> Entrant | None:
         return next((p for p in self.everybody if name_key(p.name) == name_key(name)), None)
@@ -293,13 +327,13 @@ def check(settings: Settings) -> None:
     check_values(settings)
     owners: dict[str, str] = {}
     for player in settings.players:
-        _check_player(player, settings.rules.calls)
+        _check_player(player, settings.rules)
         for key, _ in player.keys:
             if key in owners:
                 whose = listed(list(dict.fromkeys([owners[key], player.name])))
                 raise OinkError(f'the key "{key}" is used twice, by {whose}: choose another')
             owners[key] = player.name
-    least, most = len(settings.players), len(settings.rules.deck)
+    least, most = len(settings.players), len(settings.rules.all_cards)
     if settings.cards is not None and not least <= settings.cards <= most:
         raise OinkError(f"can't deal {count(settings.cards, 'card')}: choose {least} to {most}")
 
@@ -331,10 +365,10 @@ def _channel(player: Entrant) -> int | None:
     return player.channel if player.listened_to else None
 
 
-def _check_player(player: Entrant, calls: tuple[str, ...]) -> None:
-    name = player.name
+def _check_player(player: Entrant, rules: Rules) -> None:
+    name, calls = player.name, rules.calls
     for call in player.call_keys:
-        if call not in CALLS.values():
+        if call not in rules.deck.calls.values():
             raise OinkError(f"{name} has a key for {call!r}, but the calls are {listed(calls)}")
     if player.bot and player.keys:
         raise OinkError(f"{name} is a bot, so leave out the keys")

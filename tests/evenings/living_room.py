@@ -93,6 +93,7 @@ class LivingRoom:
             lambda inputs, _: _Source(self, inputs),
             lambda _: nullcontext(_PatientSpeech(self, speech)),
             host_voices=list,
+            speech_in=lambda _: nullcontext(_PatientSpeech(self, speech)),
             patience=PATIENCE,
         )
         patch("table.audio.devices", "microphones", devices)

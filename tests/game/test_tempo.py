@@ -57,7 +57,7 @@ def test_a_twist_changes_what_is_due(twist, script, verdicts):
 )
 def test_a_twist_that_cannot_be_played_is_refused(slip):
     with pytest.raises(OinkError):
-        Twist(**slip)
+        Rules(twist=Twist(**slip))
 
 
 def test_a_lively_game_plays_each_of_the_90_cards_once_and_its_seed_repeats_it():

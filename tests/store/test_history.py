@@ -104,9 +104,9 @@ def test_an_old_file_that_comes_back_is_not_counted_twice(old_home):
 
 def test_a_history_from_a_later_release_is_refused_and_left_alone(oink_home):
     with closing(sqlite3.connect(history.history_path())) as db:
-        db.execute("PRAGMA user_version = 3")
+        db.execute("PRAGMA user_version = 4")
     before = files(oink_home)
-    with pytest.raises(OinkError, match=r"format 3.*Update Voice Oink"):
+    with pytest.raises(OinkError, match=r"format 4.*Update Voice Oink"):
         history.clear_records()
     assert files(oink_home) == before
 
@@ -122,7 +122,7 @@ def test_a_history_of_format_1_keeps_its_games_and_gains_a_farm():
     play()
     with closing(sqlite3.connect(history.history_path())) as db:
         drops = (f"DROP TABLE {table};" for table in ("harvests", "adapted", "farm_names"))
-        db.executescript(f"{''.join(drops)} PRAGMA user_version = 1")
+        db.executescript(f"{''.join(drops)} ALTER TABLE parts DROP deck; PRAGMA user_version = 1")
     assert (history.records()[KIM.id].wins, history.harvests()) == (1, ([], {}))
     play()
     assert (history.records()[KIM.id].wins, len(history.harvests()[0])) == (2, 1)

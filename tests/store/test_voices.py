@@ -49,7 +49,7 @@ def test_any_name_gets_a_file_of_its_own_in_the_folder(oink_home):
         {"takes": {"moo": ["AADAfw=="]}},
         {"takes": {"moo": [7]}},
         {"takes": {"moo": []}},
-        {"takes": {"quack": ["AACAPw=="]}},
+        {"takes": {"<quack>": ["AACAPw=="]}},
         {"name": None},
         {"one_sound": "maybe"},
     ],
@@ -89,9 +89,9 @@ def test_a_replay_leaves_a_damaged_voice_as_it_is(oink_home, tmp_path, capsys, c
 
 def test_a_voice_from_a_newer_release_is_refused_and_left_alone(oink_home):
     save_voice(voice())
-    its_file(oink_home).write_text('{"format": 2}')
+    its_file(oink_home).write_text('{"format": 3}')
     assert main(["enroll", "Ann", "--one-sound", "any"]) == 2
-    assert its_file(oink_home).read_text() == '{"format": 2}'
+    assert its_file(oink_home).read_text() == '{"format": 3}'
 
 
 def test_players_are_listed_by_voice_or_by_seat(capsys):

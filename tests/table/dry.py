@@ -2,6 +2,8 @@
 
 from itertools import count
 
+from table.onlooker import Onlooker
+
 from voice_oink.errors import OinkError
 from voice_oink.game.cards import CALLS, parse_card
 from voice_oink.game.events import Reveal
@@ -15,7 +17,7 @@ from voice_oink.table.evening import effects
 from voice_oink.table.evening.announcer import READING_RATE
 from voice_oink.table.evening.evening import Evening
 from voice_oink.table.evening.stage import Plan
-from voice_oink.table.news import Caption, Notice
+from voice_oink.table.news import Notice
 from voice_oink.table.play.storing import carry_out
 
 LAPTOP = Device(0, "Laptop", 1, 48000, default=True)
@@ -26,12 +28,12 @@ STEP = 0.05
 _NUMBERS = count()
 
 
-class Dry:
+class Dry(Onlooker):
     def __init__(self, settings=None, devices=(LAPTOP, KARAOKE), deck="", seed=1):
         """With no `settings`, it has those that are stored."""
         stored = load_settings()
         cards = tuple(parse_card(card) for card in deck.split(",") if card)
-        plan = Plan(seed, f"evening-{next(_NUMBERS)}", has_set_up=True, deck=cards)
+        plan = Plan(seed, f"evening-{next(_NUMBERS)}", has_set_up=True, cards=cards)
         self.machine = Evening(settings or stored, plan, stored)
         self.world, self.devices, self.news = self.machine.world, devices, []
         self._steps = 0
@@ -63,17 +65,6 @@ class Dry:
     def scores(self):
         return {seat.name: seat.score for seat in self.view.seats}
 
-    @property
-    def said(self):
-        return [caption.text for caption in self.all(Caption)]
-
-    @property
-    def notices(self):
-        return [notice.text for notice in self.all(Notice)]
-
-    def all(self, kind):
-        return [news for news in self.news if isinstance(news, kind)]
-
     def named(self, name):
         return self.machine.settings.named(name)
 
@@ -97,11 +88,6 @@ class Dry:
         while not happened():
             assert self.world.now < limit, f"It never happened: {self.said[-9:]} {self.notices}"
             self.wait()
-
-    def next(self, kind):
-        seen = len(self.all(kind))
-        self.until(lambda: len(self.all(kind)) > seen)
-        return self.all(kind)[seen]
 
     def quiet(self):
         self.wait()

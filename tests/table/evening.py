@@ -4,11 +4,13 @@ from contextlib import nullcontext
 from itertools import count
 
 from synthetic import VOICES, words
+from table.onlooker import Onlooker
 
 from voice_oink.block import RATE
 from voice_oink.game.cards import due, parse_card
 from voice_oink.game.events import Reveal, Won
 from voice_oink.game.review import Ruled
+from voice_oink.game.rules import Rules
 from voice_oink.hearing.commands import PHRASES
 from voice_oink.settings import Entrant, Settings
 from voice_oink.sound.live.devices import Device
@@ -17,7 +19,7 @@ from voice_oink.table.audio.simulated import BLOCK, SimulatedSource
 from voice_oink.table.evening import evening
 from voice_oink.table.evening.roster import CALL_KEYS
 from voice_oink.table.evening.stage import Plan
-from voice_oink.table.news import Caption, Notice, Overheard
+from voice_oink.table.news import Overheard
 from voice_oink.table.play.table import Table
 
 ANN, BO = Entrant("Ann", channel=1), Entrant("Bo", channel=2)
@@ -54,10 +56,11 @@ class TroubledRoom(SimulatedSource):
         return news
 
 
-class Evening:
+class Evening(Onlooker):
     def __init__(self, recogniser, speech, players, cards, table, /, patience=30, **settings):
         """`patience` is how long the room stands still for a clip, a file or other slow work."""
-        self.settings = Settings(tuple(players), practice=False).with_values(**settings)
+        rules = settings.pop("rules", Rules())
+        self.settings = Settings(tuple(players), rules, practice=False).with_values(**settings)
         self.channels = list(dict.fromkeys(p.channel for p in players if p.listened_to))
         self.room = TroubledRoom(len(self.channels))
         self.news = []
@@ -69,7 +72,9 @@ class Evening:
             f"evening-{next(_EVENINGS)}",
             asks,
             table.get("linger", float("inf") if asks else 0),
-            deck=tuple(parse_card(card) for card in cards.split(",") if card),
+            cards=tuple(
+                parse_card(card, self.settings.rules.deck) for card in cards.split(",") if card
+            ),
         )
         equipment = Equipment(
             lambda: recogniser,
@@ -107,17 +112,6 @@ class Evening:
     def view(self):
         return self.table.view
 
-    @property
-    def captions(self):
-        return [caption.text for caption in self.all(Caption)]
-
-    @property
-    def notices(self):
-        return [notice.text for notice in self.all(Notice)]
-
-    def all(self, kind):
-        return [news for news in self.news if isinstance(news, kind)]
-
     def wait(self, seconds):
         until = self.room.now() + seconds
         while self.running and self.room.now() < until:
@@ -133,11 +127,6 @@ class Evening:
         """Let the slow work that has begun come to its end, and the table act on it."""
         self.table.finish_work()
         self.wait(0.01)
-
-    def next(self, kind):
-        seen = len(self.all(kind))
-        self.until(lambda: len(self.all(kind)) > seen)
-        return self.all(kind)[seen]
 
     def card(self, name):
         self.until(lambda: any(str(reveal.card) == name for reveal in self.all(Reveal)))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from voice_oink.errors import OinkError
-from voice_oink.game.cards import OINK, SEVEN, Animal, Card
+from voice_oink.game.cards import SEVEN, Card
 from voice_oink.game.rules import Deal, Rules, due_by
 
 Piles = Mapping[str, tuple[Card, ...]]
@@ -28,7 +28,7 @@ With these it comes up a few times in a short game."""
 
 def shuffled(rules: Rules, seed: int, cards: int | None = None) -> list[Card]:
     """The deck in the order that a seed gives it, or only its first `cards`."""
-    deck = rules.deck
+    deck = rules.all_cards
     if cards is not None and not 1 <= cards <= len(deck):
         raise OinkError(f"can't deal {cards} cards: choose from 1 to the deck's {len(deck)}")
     # Python promises the same random() for a seed in every version, but not the same shuffle().
@@ -55,7 +55,7 @@ class Dealer:
 
     def __init__(self, piles: Piles, rules: Rules, seed: int, unplayed: Sequence[Card] = ()):
         self.piles = {name: deque(pile) for name, pile in piles.items()}
-        self.unplayed = list(unplayed or rules.deck)
+        self.unplayed = list(unplayed or rules.all_cards)
         self._rules = rules
         self._next = 0
         self._chance = Random(f"lively {seed}")
@@ -70,7 +70,7 @@ class Dealer:
         for name, pile in self.piles.items():
             self.piles[name] = deque(card for card in pile if card.animal in dealt)
         if self._endless:
-            self.unplayed = rules.deck
+            self.unplayed = rules.all_cards
 
     @property
     def _endless(self) -> bool:
@@ -104,8 +104,9 @@ class Dealer:
     def _pick(self, under: Card | None) -> Card:
         calls = {card: self._call(card, under) for card in dict.fromkeys(self.unplayed)}
         quiet = [card for card in self.unplayed if not calls[card]]
-        oinks = [card for card in self.unplayed if calls[card] == OINK]
-        others = [card for card in self.unplayed if calls[card] not in (None, OINK)]
+        oink = self._rules.deck.calls.get(self._rules.deck.pig or "", "")
+        oinks = [card for card in self.unplayed if calls[card] == oink]
+        others = [card for card in self.unplayed if calls[card] not in (None, oink)]
         chances = CHANCES_TOGETHER if self._rules.barn else CALL_CHANCES
         odds = chances[min(max(self._quiet, 1), len(chances)) - 1] if under else PIG_FIRST
         if self.opens_with_pair and self._turned < 2:
@@ -127,10 +128,10 @@ class Dealer:
     def _weight(self, card: Card, under: Card | None) -> float:
         twist = self._rules.twist
         if twist and twist.total != SEVEN:
-            helps = card.animal is not Animal.PIG and card.value > twist.total - SEVEN
+            helps = card.animal != self._rules.deck.pig and card.value > twist.total - SEVEN
             return TWISTED if helps else 1
         if not twist or card.animal not in (*twist.swapped, twist.asleep):
             return 1
-        if under and under.animal is card.animal is twist.asleep:
+        if under and under.animal == card.animal == twist.asleep:
             return SLEEPING_PAIR
         return TWISTED if card.animal in twist.swapped or not under else 1

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from voice_oink.game.cards import Animal
+from voice_oink.game.rules import Rules
 
 NAMES = (
     *("Daisy", "Pickle", "Clover", "Biscuit", "Hazel", "Toffee", "Maple", "Ziggy"),
@@ -25,13 +25,13 @@ class Harvest:
     """What a finished game brings to the farm."""
 
     won: bool
-    animals: tuple[Animal, ...]
+    animals: tuple[str, ...]
     """Those that were dealt, from the most called. So one that frightens never comes."""
 
 
 @dataclass(frozen=True)
 class Resident:
-    animal: Animal
+    animal: str
     name: str
 
 
@@ -44,8 +44,11 @@ class Farm:
     """The sacks that the next animal comes for. 0 when the farm is full."""
 
 
-def farm(harvests: Iterable[Harvest], names: Mapping[int, str]) -> Farm:
-    """`names` are those that the family has chosen, by order of arrival."""
+def farm(harvests: Iterable[Harvest], names: Mapping[int, str], rules: Rules) -> Farm:
+    """`names` are those that the family has chosen, by order of arrival.
+
+    Every deck has the same farm. Whoever came with another deck is one of the kinds now dealt.
+    """
     residents, feed = list[Resident](), 0
 
     def needs() -> int:
@@ -56,6 +59,7 @@ def farm(harvests: Iterable[Harvest], names: Mapping[int, str]) -> Farm:
         if 0 < needs() <= feed:
             feed, number = feed - needs(), len(residents)
             living = Counter(one.animal for one in residents)
-            rarest = min(harvest.animals, key=living.__getitem__)
+            known = [animal for animal in harvest.animals if animal in rules.deck.calls]
+            rarest = min(known or rules.dealt, key=living.__getitem__)
             residents.append(Resident(rarest, names.get(number, NAMES[number])))
     return Farm(tuple(residents), min(feed, needs()), needs())

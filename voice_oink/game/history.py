@@ -6,8 +6,9 @@ up again has the figures of an unbroken one.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import pairwise
 from math import inf
 from statistics import mean, median
@@ -98,7 +99,7 @@ class Opening:
     stats: Mapping[str, Stats] = field(default_factory=dict)
     """These three are for a game whose first part an earlier release played, and kept no events."""
     lessons: tuple[str, ...] = ()
-    """Those of `LESSONS` that are still to be taught, each when it first comes up."""
+    """Those of the deck's that are still to be taught, each when it first comes up."""
 
     @staticmethod
     def dealt(players: Sequence[Player], deck: Sequence[Card], seed: int) -> "Opening":
@@ -133,12 +134,28 @@ class Turn:
     paused_at: float = inf
     taken: Taken | None = None
     """As it stands."""
+    first_takers: tuple[str, ...] = ()
+    """Whom the referee gave it to, before any correction."""
     mistakes: set[str] = field(default_factory=set)
     """Whose stand."""
+    pardoned: set[str] = field(default_factory=set)
+    """Whose were taken back."""
     due: Due | None = None
     lesson: str | None = None
     excused: bool = False
     """It is a lesson, or comes before a new family's first. The game fills in these three."""
+
+    @property
+    def seen(self) -> float:
+        return self.reveal.at + (self.reveal.lag or 0)
+
+    @property
+    def takers(self) -> tuple[str, ...]:
+        return names(self.taken) if self.taken else ()
+
+    def lost_by(self, name: str) -> bool:
+        """Whether they won it, and a correction took it away again."""
+        return name in self.first_takers and name not in self.takers
 
     @property
     def first_time(self) -> float | None:
@@ -147,10 +164,9 @@ class Turn:
 
     def times(self, name: str) -> list[float]:
         """Of a player's right call, unless a pause came before it."""
-        seen = self.reveal.at + (self.reveal.lag or 0)
         places = self.finish.places if self.finish else ()
         own = (place.time for place in places if place.right and place.player == name)
-        return [time for time in own if seen + time < self.paused_at]
+        return [time for time in own if self.seen + time < self.paused_at]
 
 
 class Chronicle:
@@ -161,7 +177,6 @@ class Chronicle:
         self.result: events.Over | None = None
         self._opening = opening
         self.turns: list[Turn] = []
-        self._first_takers: dict[int, tuple[str, ...]] = {}
         self._mistakes = Counter[str]()
         self._ledger = Ledger()
         self._this_part: dict[int, int] = {}
@@ -189,12 +204,13 @@ class Chronicle:
                 case, now = self._ledger.cases[number], self._ledger.upheld.get(number)
                 card = self._this_part[ms(case.of)]
                 if case.mistake:
-                    standing = self.turns[card].mistakes
-                    (standing.add if now else standing.discard)(case.mistake)
+                    turn = self.turns[card]
+                    (turn.mistakes.add if now else turn.mistakes.discard)(case.mistake)
+                    (turn.pardoned.discard if now else turn.pardoned.add)(case.mistake)
                 else:
                     self.turns[card].taken = now if isinstance(now, Taken) else None
                     if isinstance(event, Taken):
-                        self._first_takers[card] = names(event)
+                        self.turns[card].first_takers = names(event)
 
     @property
     def seconds_a_card(self) -> float | None:
@@ -204,9 +220,8 @@ class Chronicle:
 
     def stands(self, at: float) -> bool:
         """Whether the stack of the card with this `at` is with whoever the referee gave it to."""
-        card = self._this_part[ms(at)]
-        taken = self.turns[card].taken
-        return taken is not None and names(taken) == self._first_takers.get(card)
+        turn = self.turns[self._this_part[ms(at)]]
+        return turn.taken is not None and turn.takers == turn.first_takers
 
     def runs(self, name: str) -> list[int]:
         """The stacks that a player had taken in a row, at the start and after each stack."""
@@ -235,7 +250,7 @@ class Chronicle:
             streak=max(self.runs(name)),
             comeback=max(-min(leads[: at + 1]) * (lead >= 0) for at, lead in enumerate(leads)),
             haul=max(hauls, default=0),
-            times=tuple(self._times_that_stand(name)),
+            times=tuple(t for one in self.turns if not one.lost_by(name) for t in one.times(name)),
         )
         total = self._opening.stats.get(name, Stats()) + since
         return replace(total, cards=cards) if self.result else total
@@ -253,9 +268,12 @@ class Chronicle:
     def _open_mistakes(self) -> Counter[str]:
         return Counter(filter(None, (self._ledger.cases[n].mistake for n in self._ledger.upheld)))
 
-    def _times_that_stand(self, name: str) -> Iterable[float]:
-        """Not of a call whose stack was taken away again."""
-        for number, card in enumerate(self.turns):
-            kept = card.taken and name in names(card.taken)
-            if kept or name not in self._first_takers.get(number, ()):
-                yield from card.times(name)
+
+def split_at_open_card(played: Sequence[Event]) -> tuple[Sequence[Event], Sequence[Event]]:
+    """The events before the card that is still open, if one is, and those from there on."""
+    reveals = [at for at, event in enumerate(played) if isinstance(event, events.Reveal)]
+    at = reveals[-1] if reveals else len(played)
+    ledger = reduce(Ledger.after, played[at:], Ledger())
+    finished = any(isinstance(event, events.Over) and not event.unfinished for event in played)
+    settled = finished or ledger.find(ledger.card) is not None
+    return (played, ()) if settled else (played[:at], played[at:])

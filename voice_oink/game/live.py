@@ -9,11 +9,11 @@ from random import Random
 from voice_oink.game import bots, levels, together
 from voice_oink.game import events as kinds
 from voice_oink.game.calls import NEVER
-from voice_oink.game.cards import LESSONS, SUM, Card
+from voice_oink.game.cards import SUM, Card
 from voice_oink.game.contest import Contest, Missed
 from voice_oink.game.dealer import Dealer
 from voice_oink.game.events import Corrected, Cue, Event, Mistake, Paced, Press, Reveal, Taken, ms
-from voice_oink.game.history import Chronicle, Opening, Part, Turn
+from voice_oink.game.history import Chronicle, Opening, Part, Turn, split_at_open_card
 from voice_oink.game.ledger import Ledger
 from voice_oink.game.pacing import Pacing
 from voice_oink.game.review import Review, Ruled, reviews
@@ -55,7 +55,7 @@ class Game:
         auto_pace: bool = False,
     ) -> None:
         """A game that was left is given its `earlier` parts, and goes on from where they end."""
-        self.opening = opening
+        self.opening, self.rules = opening, rules
         self._lessons = set(opening.lessons)
         self.chronicle = Chronicle(opening)
         played = [part for part in earlier if part.played]
@@ -76,7 +76,8 @@ class Game:
         """The mistakes that stood on that card: by player, when and what they called."""
         for part in played:
             self._recall(part)
-        self.rules = replace(rules, pace=self.board.pace) if self._follows_table else rules
+        if self._follows_table:
+            self.rules = replace(rules, pace=self.board.pace)
         self.dealer.play_by(rules)
         self._referee = together.referee_for(players, self.rules, self.board.standing)
         self.board = self._referee.board
@@ -244,13 +245,13 @@ class Game:
     @property
     def chase(self) -> together.Chase | None:
         """In a game together."""
-        barn, is_open = self.rules.barn, bool(self._referee.undecided)
-        return together.chase(barn, self.chronicle.turns, last_is_open=is_open) if barn else None
+        barn, turns, is_open = self.rules.barn, self.chronicle.turns, bool(self._referee.undecided)
+        return together.chase(barn, self.rules.deck, turns, last_is_open=is_open) if barn else None
 
     @property
     def is_first(self) -> bool:
         """Whether its players have been taught nothing before it."""
-        return len(self.opening.lessons) == len(LESSONS)
+        return len(self.opening.lessons) == len(self.rules.deck.lessons)
 
     @property
     def lesson(self) -> Turn | None:
@@ -270,7 +271,7 @@ class Game:
         referee = together.referee_for(part.players, part.rules, self.board.standing)
         self.board = board = referee.board
         self.dealer.play_by(part.rules)
-        before, since = _split_at_open_card(part.played)
+        before, since = split_at_open_card(part.played)
         for event in before:
             if isinstance(event, Reveal) and event.player:
                 self._next_pace()
@@ -311,7 +312,8 @@ class Game:
                 turn = self.chronicle.turns[-1]
                 turn.due = due_by(self.board.rules, event.card, event.under)
                 turn.lesson = self._lesson_of(event.card, event.under)
-                turn.excused = bool(turn.lesson) or len(self._lessons) == len(LESSONS)
+                untaught = self.is_first and len(self._lessons) == len(self.opening.lessons)
+                turn.excused = bool(turn.lesson) or untaught
                 self._lessons -= {turn.lesson}
                 if turn.lesson:
                     self.pacing.skip_card()
@@ -435,13 +437,3 @@ class Game:
     def _anyone_may_call(self, contest: Contest) -> bool:
         waiting = contest.window.reveal.waiting
         return any(contest.may_call(p) for p in self.players if not p.bot and p.name not in waiting)
-
-
-def _split_at_open_card(events: Sequence[Event]) -> tuple[Sequence[Event], Sequence[Event]]:
-    """The events before the card that is still open, if one is, and those from there on."""
-    reveals = [at for at, event in enumerate(events) if isinstance(event, Reveal)]
-    at = reveals[-1] if reveals else len(events)
-    ledger = reduce(Ledger.after, events[at:], Ledger())
-    finished = any(isinstance(event, kinds.Over) and not event.unfinished for event in events)
-    settled = finished or ledger.find(ledger.card) is not None
-    return (events, ()) if settled else (events[:at], events[at:])

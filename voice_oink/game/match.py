@@ -37,7 +37,7 @@ class Match:
     def twist(self, rules: Rules) -> Twist | None:
         """The next game's, if the table's animals and sums allow for one more."""
         chance, dealt = Random(f"match {self.seed % _SEEDS}"), rules.dealt
-        others = [one for one in dealt if one is not Animal.PIG]
+        others = [one for one in dealt if one != rules.deck.pig]
         sleepers = [one for one in _SLEEPERS if one in dealt] or others
         sleeper = sleepers[int(chance.random() * len(sleepers))]
         swapped = _SWAPPED if set(_SWAPPED) <= set(dealt) else tuple(others[:2])
@@ -50,7 +50,7 @@ class Match:
         """For the next game, by how quick the last one was."""
         pace = self.games[-1].seconds_a_card if self.games else None
         fitting = round(SECONDS / pace) if pace else FIRST_CARDS
-        return min(max(fitting, FEWEST_CARDS), len(rules.deck))
+        return min(max(fitting, FEWEST_CARDS), len(rules.all_cards))
 
     def stats(self, players: Sequence[str]) -> dict[str, Stats]:
         return {name: sum((game.stats(name) for game in self.games), Stats()) for name in players}

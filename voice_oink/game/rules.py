@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from voice_oink.errors import OinkError
-from voice_oink.game.cards import CALLS, Animal, Card, Due, Twist, due, full_deck, plural
+from voice_oink.game.cards import FARM, Animal, Card, Deck, Due, KindName, Twist, due, full_deck
 from voice_oink.options import Section, check_options, in_seconds, option
 
 MOST_PLAYERS = 6
@@ -130,41 +130,50 @@ class Rules:
         Deal.PRINTED, Section.PARTY, "The deal", {Deal.LIVELY: "Lively", Deal.PRINTED: "As printed"}
     )
     twist: Twist | None = None
-    animals: tuple[Animal, ...] = option(
-        tuple(Animal), Section.GAME, "Animals", {one: plural(one).capitalize() for one in Animal}
-    )
+    animals: tuple[KindName, ...] = ()
+    """Those of the deck that are dealt. With none, all are."""
     barn: Barn | None = None
+    deck: Deck = FARM
 
     def __post_init__(self) -> None:
         check_options(self)
+        twist = self.twist or Twist()
+        twisted = {*twist.swapped, twist.asleep} - {None}
+        for name in {*self.animals, *twisted} - {*self.deck.calls}:
+            raise OinkError(f"the deck has no {name}: choose from {', '.join(self.deck.calls)}")
         if len(self.dealt) < 2:
             raise OinkError("a game needs two animals or more: choose another")
-        if self.twist and not self.donkey and Animal.DONKEY in self.twist.swapped:
+        if self.deck.pig in twisted:
+            raise OinkError("a pig always asks for oink: twist another animal")
+        if not set(twist.swapped) <= set(self.listened_for):
             raise OinkError("the rules leave out donkeys: swap another animal's noise")
 
     @property
+    def listened_for(self) -> tuple[str, ...]:
+        """The kinds whose calls count, whether they are dealt or not."""
+        return tuple(k.name for k in self.deck.kinds if self.donkey or k.picture != Animal.DONKEY)
+
+    @property
     def calls(self) -> tuple[str, ...]:
-        """The calls to listen for."""
-        return tuple(c for animal, c in CALLS.items() if self.donkey or animal is not Animal.DONKEY)
+        return tuple(self.deck.calls[name] for name in self.listened_for)
 
     @property
-    def dealt(self) -> tuple[Animal, ...]:
-        left_out = None if self.donkey else Animal.DONKEY
-        return tuple(one for one in Animal if one in self.animals and one is not left_out)
+    def dealt(self) -> tuple[str, ...]:
+        return tuple(one for one in self.listened_for if one in self.animals or not self.animals)
 
     @property
-    def deck(self) -> list[Card]:
+    def all_cards(self) -> list[Card]:
         dealt = self.dealt
-        return [card for card in full_deck() if card.animal in dealt]
+        return [card for card in full_deck(self.deck) if card.animal in dealt]
 
     @property
     def adds(self) -> bool:
         """Whether sums count. They take two different animals, and the pig's call."""
-        return self.sums and Animal.PIG in self.animals and len(self.dealt) > 2
+        return self.sums and self.deck.pig in (dealt := self.dealt) and len(dealt) > 2
 
 
 def due_by(rules: Rules, top: Card, under: Card | None) -> Due | None:
-    return due(top, under, sums=rules.adds, twist=rules.twist)
+    return due(top, under, rules.deck, sums=rules.adds, twist=rules.twist)
 
 
 def check_name(name: str) -> None:

@@ -8,7 +8,7 @@ follows a weighted up-down staircase, which settles where a family wins seven ga
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from voice_oink.game.cards import Animal
+from voice_oink.game.cards import FARM, Deck
 from voice_oink.game.events import Over
 from voice_oink.game.history import Turn
 from voice_oink.game.referee import Referee
@@ -37,9 +37,10 @@ class Chase:
     """How a game together stands."""
 
     barn: Barn
-    inside: tuple[Animal, ...] = ()
+    inside: tuple[str, ...] = ()
     steps: int = 0
     """That the fox has taken."""
+    noun: str = FARM.noun
 
     @property
     def won(self) -> bool:
@@ -60,15 +61,16 @@ def barn_for(quick: float, cards: int | None = None, *, gentle: bool = False) ->
     return Barn(animals) if gentle else Barn(animals, fox, quick)
 
 
-def chase(barn: Barn, turns: Sequence[Turn], *, last_is_open: bool) -> Chase:
+def chase(barn: Barn, deck: Deck, turns: Sequence[Turn], *, last_is_open: bool) -> Chase:
     """A call that is due on the open card has not been missed, so the fox gives nothing away."""
     inside, steps = [], 0
     for turn in turns:
         if turn.taken:
-            inside.append(Animal.PIG if turn.due and turn.due.is_sum else turn.reveal.card.animal)
+            by_sum = turn.due and turn.due.is_sum
+            inside.append(deck.pig if deck.pig and by_sum else turn.reveal.card.animal)
         missed = turn.due and not turn.taken and not (last_is_open and turn is turns[-1])
         steps += bool(not turn.excused and (turn.mistakes or missed or is_slow(barn, turn)))
-    return Chase(barn, tuple(inside), min(steps, barn.fox))
+    return Chase(barn, tuple(inside), min(steps, barn.fox), deck.noun)
 
 
 def is_slow(barn: Barn, turn: Turn) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from typing import Any
 
-from voice_oink.game.cards import Card
+from voice_oink.game.cards import FARM, Card
 from voice_oink.game.events import NAMES, Event
 
 _NAMES_IN_VALUES = {"name", "player", "players", "to", "mistake", "back_to", "winners", "unheard"}
@@ -19,14 +19,14 @@ def to_json(event: Event) -> dict[str, Any]:
 
 
 def plain(value: object) -> Any:
-    """Any of the game's values as JSON's types. Fields that are None are left out."""
+    """Any of the game's values as JSON's types. Fields that are None or the farm are left out."""
     if isinstance(value, Card):
         return str(value)
     if isinstance(value, Enum):
         return value.value
     if is_dataclass(value):
         parts = ((f.name, getattr(value, f.name)) for f in fields(value) if f.compare)
-        return {name: plain(part) for name, part in parts if part is not None}
+        return {name: plain(part) for name, part in parts if part not in (None, FARM)}
     if isinstance(value, Mapping):
         return {key: plain(part) for key, part in value.items()}
     if isinstance(value, tuple | list):
@@ -36,6 +36,8 @@ def plain(value: object) -> Any:
 
 def renamed(data: Any, names: Mapping[str, str], key: str = "") -> Any:
     """The JSON form of any of the game's values, with other names for its players."""
+    if key == "deck":  # Its names are no player's.
+        return data
     if isinstance(data, list):
         return [renamed(part, names, key) for part in data]
     if isinstance(data, dict) and key in _NAMES_IN_KEYS:

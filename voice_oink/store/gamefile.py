@@ -10,7 +10,7 @@ from typing import Any
 
 from voice_oink.errors import OinkError
 from voice_oink.game import events as kinds
-from voice_oink.game.cards import CALLS, Animal
+from voice_oink.game.cards import FARM, Deck
 from voice_oink.game.events import Cue, Event, Over, Press, Reveal
 from voice_oink.game.rules import Player, Rules, check_players, name_key
 from voice_oink.game.standing import Standing
@@ -29,7 +29,6 @@ LONGEST_LINE = 100_000
 
 _KINDS = {name: kind for kind, name in kinds.NAMES.items()}
 _UPDATE = "If a later release recorded it, update Voice Oink."
-_WORDS = (*CALLS.values(), kinds.SWITCH, kinds.SLAP)
 
 # Guesses, well past what the game itself writes. They keep a typo from asking for all memory.
 MOST_GAIN = 100.0
@@ -156,7 +155,7 @@ def event_line(event: Event) -> str:
 def read_game(path: Path) -> GameFile:
     """Read a game file, or the one in a recording's folder. An error names the line."""
     path = path / GAME_FILE if path.is_dir() else path
-    rows = re.split("\r\n|\r|\n", _text(path))
+    rows = lines_of(path, LARGEST_FILE, "game file")
     lines = {number: row for number, row in enumerate(rows, 1) if row.strip()}
     if not lines:
         raise OinkError(f"{path} is empty: its first line must be the header")
@@ -171,12 +170,12 @@ def read_game(path: Path) -> GameFile:
         with at_line(path, number):
             data, event = _object(row), None
             try:
-                event = event_from(data)
+                event = event_from(data, header.rules.deck)
             except UnknownWord as word:
                 if not header.recorded:
                     raise
                 skipped.setdefault(word.typed, number)
-                event = _known_part(data)
+                event = _known_part(data, header.rules.deck)
             if event:
                 events[number] = _checked(event, header)
     _check_reveals(path, events)
@@ -195,18 +194,19 @@ def at_line(path: Path, number: int) -> Iterator[None]:
         raise OinkError(f"{path}, line {number}: {error}") from error
 
 
-def _text(path: Path) -> str:
+def lines_of(path: Path, most: int, what: str) -> list[str]:
+    """Those of a file that may have been typed, and may have `most` bytes."""
     try:
         with path.open("rb") as file:
-            content = file.read(LARGEST_FILE + 1)
-        if len(content) > LARGEST_FILE:
-            raise OinkError(f"{path} is over {LARGEST_FILE >> 20} MB: name a game file")
-        return text_of(content)
+            content = file.read(most + 1)
+        if len(content) > most:
+            raise OinkError(f"{path} is over {most >> 20} MB: name a {what}")
+        return re.split("\r\n|\r|\n", text_of(content))
     except OSError as error:
-        raise OinkError(f"can't read {path}: {error.strerror}. Name a game file") from error
+        raise OinkError(f"can't read {path}: {error.strerror}. Name a {what}") from error
     except UnicodeDecodeError as error:
         with at_line(path, len(error.object[: error.end].splitlines())):
-            raise OinkError("it is not UTF-8 text: name a game file, saved as UTF-8") from error
+            raise OinkError(f"it is not UTF-8 text: name a {what}, saved as UTF-8") from error
 
 
 def _whole(row: str) -> bool:
@@ -249,31 +249,40 @@ def _header(data: dict[str, Any]) -> tuple[Header, list[str]]:
         cure = "update Voice Oink" if version > FORMAT else f'write "format": {FORMAT}'
         raise OinkError(f"this file has format {version}, and only {FORMAT} can be read: {cure}")
     if not data.get(key_for(data, "recorded") or ""):
-        return read_as(Header, data, "header"), []
+        return read_as(Header, data, "header", deck_in(data)), []
     known = {key: data[key] for part in fields(Header) if (key := key_for(data, part.name))}
     with _of_a_later_release():
-        return read_as(Header, known, "header"), [key for key in data if key not in known]
+        header = read_as(Header, known, "header", deck_in(data))
+    return header, [key for key in data if key not in known]
 
 
-def event_from(data: dict[str, Any], *, any_keys: bool = False) -> Event:
+def deck_in(header: dict[str, Any]) -> Deck:
+    """It has to be known before the rest, which names its cards."""
+    rules = header.get(key_for(header, "rules") or "")
+    if isinstance(rules, dict) and (key := key_for(rules, "deck")):
+        return read_as(Deck, rules[key], "deck")
+    return FARM
+
+
+def event_from(data: dict[str, Any], deck: Deck, *, any_keys: bool = False) -> Event:
     key = key_for(data, "event")
     if key is None:
         keys = ", ".join(f'"{key[:40]}"' for key in list(data)[:8]) or "nothing"
         raise OinkError(f'it has {keys} but no "event": add one, like "event": "reveal"')
     name = choose(str(data[key]), _KINDS, "an event")
     values = {typed: value for typed, value in data.items() if typed != key}
-    event = read_as(_KINDS[name], values, name, any_keys=any_keys)
+    event = read_as(_KINDS[name], values, name, deck, any_keys=any_keys)
     if isinstance(event, kinds.Taken) and not key_for(data, "cards"):
         raise OinkError(f'"{name}" has no "cards": add how many each winner takes')
     return event
 
 
-def _known_part(data: dict[str, Any]) -> Event | None:
+def _known_part(data: dict[str, Any], deck: Deck) -> Event | None:
     """A later release's event without its new fields. None if it is new, or only explains."""
     kind = _KINDS.get(str(data.get("event")))
     try:
         with _of_a_later_release():
-            return event_from(data, any_keys=True)
+            return event_from(data, deck, any_keys=True)
     except OinkError:
         if kind in (None, kinds.Ignored):
             return None
@@ -291,6 +300,7 @@ def _of_a_later_release() -> Iterator[None]:
 def _checked(event: Event, header: Header) -> Event:
     """The event with its names and calls spelt as the referee spells them."""
     spellings = {name_key(player.name): player.name for player in header.players}
+    words = (*header.rules.deck.calls.values(), kinds.SWITCH, kinds.SLAP)
 
     def spelt(name: str) -> str:
         return spellings.get(name_key(name), name)
@@ -305,12 +315,12 @@ def _checked(event: Event, header: Header) -> Event:
     if isinstance(event, Cue) and (event.at or 0) < 0:
         raise OinkError('"at" is negative: count seconds from the start of the audio')
     if isinstance(event, kinds.Verdict):
-        event = replace(event, call=choose(event.call, _WORDS, "a call"))
+        event = replace(event, call=choose(event.call, words, "a call"))
     match event:
-        case Reveal() if event.card.animal is Animal.DONKEY and not header.rules.donkey:
+        case Reveal() if event.card.animal not in header.rules.listened_for:
             raise OinkError('the rules leave out donkeys: change the card, or "donkey" in "rules"')
         case Press():
-            return Press(event.at, seated(event.player), choose(event.key, _WORDS, "a key"))
+            return Press(event.at, seated(event.player), choose(event.key, words, "a key"))
         case kinds.Uncertain() | kinds.Unheard():
             return replace(event, player=seated(event.player))
         case kinds.Corrected(to=str(name)):

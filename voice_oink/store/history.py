@@ -13,14 +13,14 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from voice_oink.errors import OinkError
-from voice_oink.game.cards import Animal
+from voice_oink.game.cards import FARM, Deck
 from voice_oink.game.farm import MOST_GAMES, Harvest
 from voice_oink.game.history import Opening, Outcome, Part, Record
 from voice_oink.game.rules import Player, Rules
 from voice_oink.game.wire import plain, renamed, to_json
 from voice_oink.settings import Entrant, id_among, id_from_name
 from voice_oink.store import migration
-from voice_oink.store.gamefile import GAME_FILE, event_from, read_game
+from voice_oink.store.gamefile import GAME_FILE, deck_in, event_from, read_game
 from voice_oink.store.home import LOCK_WAIT, home, set_aside, unwritable
 from voice_oink.store.json_file import check_format
 from voice_oink.store.schema import read_as
@@ -47,7 +47,11 @@ CREATE TABLE harvests (part TEXT PRIMARY KEY, won INTEGER, animals TEXT);
 CREATE TABLE adapted (part TEXT, player TEXT, what TEXT, seconds REAL, PRIMARY KEY (part, player));
 CREATE TABLE farm_names (resident INTEGER PRIMARY KEY, name TEXT)
 """
-_FORMATS = (_FORMAT_1, _FORMAT_2)
+_FORMAT_3 = """
+ALTER TABLE parts ADD COLUMN deck TEXT DEFAULT 'farm';
+UPDATE harvests SET animals = replace(animals, ' ', ',')
+"""
+_FORMATS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 """What each adds to the one before."""
 FORMAT = len(_FORMATS)
 _PLACES = ("", "game-*/", "clip-*/", "game-*/clip-*/")
@@ -104,7 +108,7 @@ def append(
                 db.execute("REPLACE INTO adapted VALUES (?, ?, ?, ?)", row)
         if outcome:
             query = "INSERT INTO harvests VALUES (?, ?, ?) ON CONFLICT (part) DO UPDATE SET"
-            row = [part.key, outcome.harvest.won, " ".join(outcome.harvest.animals)]
+            row = [part.key, outcome.harvest.won, ",".join(outcome.harvest.animals)]
             db.execute(f"{query} won = excluded.won, animals = excluded.animals", row)
 
 
@@ -119,7 +123,7 @@ def harvests() -> tuple[list[Harvest], dict[int, str]]:
     """All that the farm is folded from: what the games brought, and the names that were chosen."""
     with _opened() as db:
         rows = db.execute("SELECT won, animals FROM harvests ORDER BY rowid LIMIT ?", [MOST_GAMES])
-        found = [Harvest(bool(won), tuple(map(Animal, animals.split()))) for won, animals in rows]
+        found = [Harvest(bool(won), tuple(animals.split(","))) for won, animals in rows]
         return found, dict(db.execute("SELECT resident, name FROM farm_names"))
 
 
@@ -139,23 +143,43 @@ def records(notice: Callable[[str], None] = _unsaid) -> dict[str, Record]:
     return totals
 
 
-def left_by(seated: Sequence[Entrant]) -> list[Part]:
-    """All the parts of the game or match that just these players left unfinished, if they did."""
+def left_by(seated: Sequence[Entrant], deck: Deck = FARM) -> list[Part]:
+    """All the parts of the game or match that just these players left unfinished with this deck.
+
+    None can go on once the deck's cards or calls have been changed.
+    """
     names, found = {player.id: player.name for player in seated}, list[Part]()
     with _opened() as db:
         last = db.execute(
             f"""SELECT key, left FROM seats JOIN parts ON key = part
             WHERE left IS NOT NULL AND player IN ({", ".join("?" * len(names))}) AND seats = ?
-            GROUP BY key HAVING count(*) = seats ORDER BY parts.rowid DESC""",
-            [*names, len(names)],
+            AND deck = ? GROUP BY key HAVING count(*) = seats ORDER BY parts.rowid DESC""",
+            [*names, len(names), deck.name],
         ).fetchone()
         link = (last[0], -1) if last and last[1] else None
         while link:
-            if not (part := _part(db, *link, names)):
+            query = "SELECT seat, player FROM seats WHERE part = ?"
+            seats = {str(seat): names[player] for seat, player in db.execute(query, link[:1])}
+            if len(seats) < len(names):  # One was deleted while another game went on with it.
+                return []
+            part = _part(db, *link, seats)
+            if (part.rules.deck.calls, part.rules.deck.pig) != (deck.calls, deck.pig):
                 return []
             found.insert(0, part)
             link = part.follows
     return found
+
+
+def played_by(player: Entrant) -> Iterator[tuple[str, str, Part]]:
+    """Each of their parts, with the local day on which it began, and their name in it."""
+    with _opened() as db:
+        query = """SELECT date(began, 'localtime'), seat, key, seats
+            FROM seats JOIN parts ON key = part WHERE player = ? ORDER BY parts.rowid"""
+        rows = db.execute(query, [player.id]).fetchall()
+    for day, seat, key, seats in rows:
+        with _opened() as db:  # For each, so that no game has to wait long to write.
+            part = _part(db, key, -1, {str(at): str(at) for at in range(seats)})
+        yield day, str(seat), part
 
 
 def clear_records() -> None:
@@ -278,9 +302,9 @@ def _append(
     header = _PartHeader(part.players, part.rules, part.opening, part.in_match)
     setup = json.dumps(renamed(plain(header), seats))
     db.execute(
-        """INSERT INTO parts (key, follows, seen, seats, setup, left) VALUES (?, ?, ?, ?, ?, ?)
-        ON CONFLICT (key) DO UPDATE SET left = excluded.left""",
-        [part.key, *(part.follows or (None, None)), len(ids), setup, left],
+        """INSERT INTO parts (key, follows, seen, seats, setup, left, deck)
+        VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET left = excluded.left""",
+        [part.key, *(part.follows or (None, None)), len(ids), setup, left, part.rules.deck.name],
     )
     rows = [(part.key, *seat) for seat in enumerate(ids)]
     db.executemany("INSERT OR IGNORE INTO seats (part, seat, player) VALUES (?, ?, ?)", rows)
@@ -294,22 +318,18 @@ def _set_record(db: sqlite3.Connection, part: str, seat: int, record: Record) ->
     db.execute(query, [*astuple(record), part, seat])
 
 
-def _part(db: sqlite3.Connection, key: str, seen: int, names: Mapping[str, str]) -> Part | None:
-    """With its first `seen` events, or with -1 all of them, and under the players' names today.
-
-    None if one of them was deleted while another game went on with it.
-    """
-    query = "SELECT seat, player FROM seats WHERE part = ?"
-    seats = {str(seat): names[player] for seat, player in db.execute(query, [key])}
-    if len(seats) < len(names):
-        return None
+def _part(db: sqlite3.Connection, key: str, seen: int, seats: Mapping[str, str]) -> Part:
+    """With its first `seen` events, or with -1 all of them, and with these names for its seats."""
     query = "SELECT setup, follows, seen FROM parts WHERE key = ?"
     setup, *link = db.execute(query, [key]).fetchone()
+    data = json.loads(setup)
+    deck = deck_in(data)
+    header = read_as(_PartHeader, renamed(data, seats), "setup", deck)
     query = "SELECT event FROM events WHERE part = ? ORDER BY number LIMIT ?"
     events = (renamed(json.loads(text), seats) for (text,) in db.execute(query, [key, seen]))
-    header = read_as(_PartHeader, renamed(json.loads(setup), seats), "setup")
+    played = tuple(event_from(event, deck) for event in events)
     follows = (link[0], link[1]) if link[0] else None
-    return Part(**vars(header), played=tuple(map(event_from, events)), key=key, follows=follows)
+    return Part(**vars(header), played=played, key=key, follows=follows)
 
 
 def _players(db: sqlite3.Connection) -> list[Entrant]:

@@ -84,7 +84,7 @@ def remove(paths: Iterable[Path], together_with: Callable[[], None] = lambda: No
         together_with()
         undo.pop_all()
     for hidden in doomed.values():
-        (shutil.rmtree if hidden.is_dir() else Path.unlink)(hidden)
+        (shutil.rmtree if hidden.is_dir() and not hidden.is_symlink() else Path.unlink)(hidden)
 
 
 def _sweep_drafts(folder: Path) -> None:

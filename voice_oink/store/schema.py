@@ -10,12 +10,12 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields, is_dataclass
 from difflib import get_close_matches
 from enum import EnumType, StrEnum
-from functools import cache
+from functools import lru_cache
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Any, NewType, TypeVar, get_args, get_origin
 
 from voice_oink.errors import OinkError
-from voice_oink.game.cards import Card, parse_card
+from voice_oink.game.cards import FARM, Animal, Card, Deck, parse_card
 from voice_oink.game.history import Seed
 from voice_oink.wording import letters
 
@@ -92,10 +92,12 @@ def choose(typed: str, known: Collection[str], what: str) -> str:
     raise UnknownWord(typed, known, what)
 
 
-def read_as(kind: type[T], data: object, key: str, *, any_keys: bool = False) -> T:
+def read_as(
+    kind: type[T], data: object, key: str, deck: Deck = FARM, *, any_keys: bool = False
+) -> T:
     """The value that `data` spells out under `key`. Unknown keys are slips, unless `any_keys`."""
     try:
-        return _converter(any_keys).structure(data, kind)
+        return _converter(deck, any_keys).structure(data, kind)
     except (_Slip, ExceptionGroup) as error:
         raise _first_slip(error, key) from None
 
@@ -111,8 +113,8 @@ def _first_slip(error: Exception, key: str) -> Exception:
     return error.under(key) if isinstance(error, _Slip) else error
 
 
-@cache
-def _converter(any_keys: bool) -> "Converter":
+@lru_cache(8)
+def _converter(deck: Deck, any_keys: bool) -> "Converter":
     from cattrs import Converter, cols, gen  # Only a command that reads JSON waits for it.
 
     def for_object(kind: Any) -> Callable[[object, Any], Any]:
@@ -129,6 +131,10 @@ def _converter(any_keys: bool) -> "Converter":
 
         converter.register_structure_hook_factory(lambda kind: get_origin(kind) is origin, for_kind)
 
+    def kind_name(typed: object, kind: Any) -> Any:
+        unset = typed is None and NoneType in get_args(kind)
+        return None if unset else _one_of(typed, {name: name for name in deck.calls})
+
     converter = Converter()
     for plain in _WANTED:
         converter.register_structure_hook(plain, _plain)
@@ -136,9 +142,12 @@ def _converter(any_keys: bool) -> "Converter":
     register(Mapping, dict, cols.mapping_structure_factory)
     converter.register_structure_hook_factory(is_dataclass, for_object)
     converter.register_structure_hook_func(lambda kind: bool(_choices(kind)), _choice)
+    converter.register_structure_hook_func(
+        lambda kind: {Animal, str} <= {*get_args(kind)}, kind_name
+    )
     converter.register_structure_hook(StrEnum, _choice)
     converter.register_structure_hook(Seed, lambda number, _: int(number))
-    converter.register_structure_hook(Card, lambda text, _: parse_card(_plain(text, str)))
+    converter.register_structure_hook(Card, lambda text, _: parse_card(_plain(text, str), deck))
     return converter
 
 
@@ -162,7 +171,10 @@ def _choices(kind: Any) -> dict[str, Any]:
 
 
 def _choice(typed: object, kind: Any) -> Any:
-    choices = _choices(kind)
+    return _one_of(typed, _choices(kind))
+
+
+def _one_of(typed: object, choices: Mapping[str, Any]) -> Any:
     if word := _meant(_plain(typed, str), choices):
         return choices[word]
     raise _unknown(str(typed), choices, "a choice for")

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
@@ -13,19 +13,19 @@ from typing import Any
 import json5
 
 from voice_oink.errors import OinkError
-from voice_oink.game.cards import CALLS
+from voice_oink.game.cards import CALLS, FARM, Deck
 from voice_oink.game.rules import Rules, name_key
 from voice_oink.heard import OneSound
 from voice_oink.settings import Entrant, Settings, check_values, id_among, new_family
-from voice_oink.store import history
+from voice_oink.store import decks, history
 from voice_oink.store.gamefile import recording_files
 from voice_oink.store.home import home, locked, remove
 from voice_oink.store.json_file import Unreadable, describe, read_json, save_json
 from voice_oink.store.schema import choose, key_for, parse_json, read_as, text_of
 from voice_oink.store.voices import load_voices, voice_files
-from voice_oink.wording import letters
+from voice_oink.wording import as_sentence, letters
 
-FORMAT = 4
+FORMAT = 5
 """The earlier formats lack the players' ids and some keys, whose defaults are what they did."""
 DROPPED = ("off_tonight", "formerly")
 """Keys of format 2 that are no longer used."""
@@ -53,7 +53,7 @@ def settings_path() -> Path:
 def load_settings(notice: Callable[[str], None] = lambda _: None) -> Settings:
     """What is remembered. A fault in the file names its line, and the file stays to be mended."""
     known = known_players(notice)
-    settings = _read(known) or new_family()
+    settings = _read(known, notice) or new_family()
     listed = {player.id for player in settings.everybody}
     return _named_apart(settings, [one for one in known if one.id not in listed])
 
@@ -100,27 +100,34 @@ def delete_player(player: Entrant, recordings: Sequence[Path] = ()) -> None:
             folder.rmdir()
 
 
-def typed_values(of: Entrant | None, data: Mapping[str, object]) -> dict[str, Any]:
+def typed_values(of: Entrant | None, data: Mapping[str, object], deck: Deck) -> dict[str, Any]:
     """Some of a player's values, or the table's, from JSON's types."""
     if of is None:
-        values = settings_from(data).values
+        values = settings_from(data, deck).values
     else:
-        values = vars(_tidied(read_as(Entrant, {"name": of.name, **data}, "player")))
-    return {name: values[name] for name in data if name in values and name != "id"}
+        player = read_as(Entrant, {"name": of.name, **data}, "player")
+        values = vars(_tidied(player, deck.calls.values()))
+    return {name: values[name] for name in data if name in values and name not in ("id", "deck")}
 
 
-def settings_from(data: object) -> Settings:
-    """Whatever is left out has its default. Keys and choices may be in any letter case."""
-    flat = vars(read_as(_FlatSettings, data, "settings"))
+def settings_from(data: object, deck: Deck | None = None) -> Settings:
+    """Whatever is left out has its default. Keys and choices may be in any letter case.
+
+    With no `deck` it is the farm. Any other may have changed, so the call keys are fitted to it.
+    """
+    flat = vars(read_as(_FlatSettings, data, "settings", deck or FARM))
+    flat["deck"] = deck or FARM
     flat["command_keys"] = {letters(one): key.lower() for one, key in flat["command_keys"].items()}
-    flat |= {some: tuple(map(_tidied, flat[some])) for some in ("players", "resting")}
+    for some in ("players", "resting"):
+        flat[some] = tuple(_tidied(p, p.call_keys if deck else CALLS.values()) for p in flat[some])
     settings = Settings().with_values(**{key: flat[key] for key in flat if key != "rules"})
     check_values(settings)
     names: dict[str, str] = {}
     for player in settings.everybody:
         if name_key(names.setdefault(player.id, player.name)) != name_key(player.name):
             raise OinkError(f'{player.name} has the "id" of {names[player.id]}: remove the copy')
-    return settings.seating(settings.players)
+    settings = settings.seating(settings.players)
+    return settings.rekeyed() if deck else settings
 
 
 @lru_cache(1)
@@ -129,7 +136,9 @@ def _parsed(text: str) -> Any:
     return parse_json(text, json5.loads)
 
 
-def _read(known: Sequence[Entrant]) -> Settings | None:
+def _read(
+    known: Sequence[Entrant], notice: Callable[[str], None] = lambda _: None
+) -> Settings | None:
     def upgraded(data: Any) -> Any:
         if not isinstance(data, dict):
             return list(map(upgraded, data)) if isinstance(data, list) else data
@@ -140,17 +149,34 @@ def _read(known: Sequence[Entrant]) -> Settings | None:
                 del data["one_sound"]
         return data
 
-    path = settings_path()
+    path, deck = settings_path(), None
     try:
         data = read_json(path, FORMAT, lambda text: upgraded(_parsed(text)), LARGEST)
-        return None if data is None else settings_from(data)
+        deck = _take_deck(data or {}, notice)
+        return None if data is None else settings_from(data, deck)
     except Unreadable:
         raise
     except OinkError as slip:
-        raise OinkError(f"{path}{_line_of(slip, path)}: {slip}") from slip
+        raise OinkError(f"{path}{_line_of(slip, path, deck)}: {slip}") from slip
     except (ValueError, RecursionError) as error:
         fault = re.sub(r"^<string>:(\d+)", r"line \1:", describe(error))
         raise OinkError(f"{path} is damaged ({fault}). Mend or remove it.") from error
+
+
+def _take_deck(data: dict[str, Any], notice: Callable[[str], None]) -> Deck | None:
+    """The deck that the file names, unless that is the farm. It may have changed since, or gone."""
+    name = read_as(str, data.pop(key_for(data, "deck") or "", FARM.name), "deck")
+    if name_key(name) == FARM.name:
+        return None
+    try:
+        deck = decks.find_deck(name)
+    except OinkError as error:
+        notice(f"{as_sentence(str(error))} The farm is dealt instead.")
+        deck = FARM
+    chosen = data.get(key := key_for(data, "animals") or "")
+    if isinstance(chosen, list) and not all(one in [*deck.calls] for one in chosen):
+        del data[key]
+    return deck
 
 
 def _write(settings: Settings) -> None:
@@ -158,7 +184,8 @@ def _write(settings: Settings) -> None:
         return {key: value for key, value in asdict(player).items() if key != "stands_for"}
 
     seats = {some: list(map(stored, getattr(settings, some))) for some in ("players", "resting")}
-    save_json(settings_path(), FORMAT, settings.values | seats)
+    deck = {"deck": decks.reference(settings.rules.deck)}
+    save_json(settings_path(), FORMAT, settings.values | deck | seats)
 
 
 def _merged(stored: Settings, before: Settings, after: Settings) -> Settings:
@@ -190,10 +217,9 @@ def _named_apart(settings: Settings, more: Sequence[Entrant]) -> Settings:
     return apart
 
 
-def _tidied(player: Entrant) -> Entrant:
+def _tidied(player: Entrant, calls: Collection[str]) -> Entrant:
     if not re.fullmatch("[a-z0-9-]{1,64}", player.id):
         raise OinkError(f'"{player.id[:40]}" is not an id that the game gave: remove it')
-    calls = list(CALLS.values())
     for call in calls:
         key_for(player.call_keys, call)  # "Moo" and "moo" are one key, written twice.
     return replace(
@@ -204,7 +230,7 @@ def _tidied(player: Entrant) -> Entrant:
     )
 
 
-def _line_of(error: OinkError, path: Path) -> str:
+def _line_of(error: OinkError, path: Path, deck: Deck | None) -> str:
     """The JSON parser keeps no positions, so find the first key and value that fail alike."""
     name = "A player"
     for line, key, value in _fields(text_of(path.read_bytes())):
@@ -213,7 +239,7 @@ def _line_of(error: OinkError, path: Path) -> str:
         player = {key: value} if is_name else {"name": name, key: value}
         for trial in () if isinstance(value, list) else ({key: value}, {"players": [player]}):
             try:
-                settings_from(trial)
+                settings_from(trial, deck)
             except OinkError as alike:
                 if str(alike) == str(error):
                     return f", line {line}"

@@ -14,9 +14,10 @@ import numpy as np
 
 from voice_oink.block import RATE, Samples
 from voice_oink.errors import OinkError
+from voice_oink.game.cards import check_words
 from voice_oink.game.rules import check_name
 from voice_oink.heard import OneSound
-from voice_oink.hearing.voices.voice import LABELS, LONGEST_TAKE, TAKES_KEPT, Voice
+from voice_oink.hearing.voices.voice import LONGEST_TAKE, TAKES_KEPT, Voice
 from voice_oink.settings import Entrant, id_among
 from voice_oink.store import history
 from voice_oink.store.gamefile import VOICES
@@ -24,7 +25,8 @@ from voice_oink.store.home import home, locked, remove
 from voice_oink.store.json_file import load_json, save_json
 from voice_oink.store.schema import Verbatim, read_as
 
-FORMAT = 1
+FORMAT, NAME_FORMAT = 2, 1
+"""Of a voice, and of a spoken name. A voice of format 1 has no calls but the farm's."""
 SAMPLE = np.dtype("<f4")
 """As hearing has them, so that a replay learns from the very takes that the game did."""
 
@@ -85,7 +87,7 @@ def load_spoken_name(player: Entrant, notice: Callable[[str], None]) -> Samples 
     def parse(fields: dict[str, Any]) -> Samples:
         return decode_take(read_as(str, fields.get("take"), "take"))
 
-    return load_json(voice_path(player).with_suffix(".json.name"), FORMAT, parse, notice)
+    return load_json(voice_path(player).with_suffix(".json.name"), NAME_FORMAT, parse, notice)
 
 
 def save_spoken_name(player: Entrant, take: Samples | None) -> None:
@@ -94,7 +96,7 @@ def save_spoken_name(player: Entrant, take: Samples | None) -> None:
     if take is None:
         remove([path] if path.exists() else [])
     else:
-        save_json(path, FORMAT, {"name": player.name, "take": encode_take(take)})
+        save_json(path, NAME_FORMAT, {"name": player.name, "take": encode_take(take)})
 
 
 def voice_files(player: Entrant) -> list[Path]:
@@ -124,7 +126,8 @@ def decode_take(text: str) -> Samples:
 def _parse(fields: dict[str, Any]) -> Voice:
     stored = read_as(_StoredVoice, fields, "voice", any_keys=True)
     for label, some in stored.takes.items():
-        if label not in LABELS or not 0 < len(some) <= TAKES_KEPT:
-            raise ValueError(f"{label[:20]!r} is not a call with 1 to {TAKES_KEPT} takes")
+        check_words(label)
+        if not 0 < len(some) <= TAKES_KEPT:
+            raise ValueError(f"{label[:20]!r} does not have 1 to {TAKES_KEPT} takes")
     decoded = {label: tuple(map(decode_take, some)) for label, some in stored.takes.items()}
     return Voice(stored.name, decoded, stored.one_sound)

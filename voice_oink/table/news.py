@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from voice_oink.game import events
-from voice_oink.game.cards import Card
+from voice_oink.game.cards import FARM, Card, Deck
 from voice_oink.game.contest import Missed
 from voice_oink.game.farm import Farm
 from voice_oink.game.history import Record
@@ -217,6 +217,7 @@ class View:
     examples: tuple[tuple[Card, ...], ...] = ()
     """Before a game, cards for a pair, a pig and a sum. Empty for a rule that it doesn't have."""
     quiet_rule: str = ""
+    deck: Deck = FARM
 
     def after(self, event: events.Event) -> "View":
         match event:
@@ -319,6 +320,11 @@ class SetupView:
     hears_words: bool = True
     record: bool = False
     together: bool = False
+    decks: Mapping[str, bool] = field(default_factory=dict)
+    """Those that can be chosen, each with whether it is the family's own."""
+    editing: Deck | None = None
+    known_calls: tuple[str, ...] = ()
+    """Those of the deck that is being changed which the speech model knows."""
 
 
 @dataclass(frozen=True)

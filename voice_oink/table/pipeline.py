@@ -1,16 +1,17 @@
 """The way from audio to the referee, which a live game and its replay must share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from voice_oink.block import RATE, Block, Samples
 from voice_oink.game.callers import sharing
+from voice_oink.game.cards import Deck
 from voice_oink.game.rules import Player, Rules
 from voice_oink.heard import Began, Command, Heard, Progress, Utterance
 from voice_oink.hearing.hearing import Hearing, Microphone
 from voice_oink.hearing.recognise.recogniser import Recogniser
 from voice_oink.hearing.recognise.vocabulary import vocabulary
-from voice_oink.hearing.voices.voice import Voice
+from voice_oink.hearing.voices.voice import ONE_SOUND, Voice
 
 DOUBLE_GAP = 0.45
 """Seconds from one sound's end to the next one's start. A single sound waits this long to count.
@@ -63,16 +64,38 @@ def hearing_out(config: GameConfig) -> GameConfig:
     )
 
 
+def known_words(deck: Deck, knows: Callable[[str], bool]) -> dict[str, str]:
+    """By call, the words that the model hears for it. Any other call is heard only by its takes."""
+    spellings = vocabulary(deck.words.values()).calls
+    known = {word for word, ways in spellings.items() for w in ways if all(map(knows, w.split()))}
+    return {call: word for call, word in deck.words.items() if word in known}
+
+
+def for_deck(voice: Voice, deck: Deck) -> Voice:
+    """Without the calls of other decks, which would be heard as mistakes."""
+    labels = {*deck.calls.values(), ONE_SOUND, *Command}
+    return replace(voice, takes={one: some for one, some in voice.takes.items() if one in labels})
+
+
 class Pipeline:
-    """Hearing as a game uses it: for its calls and the commands, with gestures taken out."""
+    """Hearing as a game uses it: for its deck's calls and the commands, with gestures taken out."""
 
     def __init__(self, recogniser: Recogniser, config: GameConfig) -> None:
-        words = vocabulary(config.rules.calls, commands=True)
-        self.config = config
+        self.config, deck = config, config.rules.deck
+        self.words = known_words(deck, recogniser.knows)
+        self._calls = {word: call for call, word in self.words.items()}
+        """Hearing knows a call by its English word, if it has one, and its takes too."""
+
+        def by_word(voice: Voice) -> Voice:
+            takes = for_deck(voice, deck).takes.items()
+            return replace(voice, takes={self.words.get(call, call): some for call, some in takes})
+
         teams = {at: [one.team for one in group] for at, group in sharing(config.players).items()}
         inputs = [
-            replace(m, solo=teams.get(at) == [False]) for at, m in enumerate(config.microphones, 1)
+            replace(m, solo=teams.get(at) == [False], voices=tuple(map(by_word, m.voices)))
+            for at, m in enumerate(config.microphones, 1)
         ]
+        words = vocabulary(filter(None, map(self.words.get, config.rules.calls)), commands=True)
         self.hearing = Hearing(recogniser, words, inputs, speaker=config.speaker)
         self._gestures = Gestures(config.microphones)
         self._sounds: dict[int, tuple[float, Samples | None]] = {}
@@ -95,8 +118,10 @@ class Pipeline:
         return self._kept(self.hearing.finish())
 
     def _kept(self, heard: list[Heard]) -> list[Heard]:
-        for said in heard:
+        for at, said in enumerate(heard):
             if isinstance(said, Utterance):
+                calls = (replace(c, call=self._calls.get(c.call, c.call)) for c in said.candidates)
+                heard[at] = replace(said, candidates=tuple(calls))
                 self._sounds[said.number] = said.decided, self.hearing.sound_of(said.number)
         return self._gestures.sift(heard)
 

@@ -14,7 +14,7 @@ from voice_oink.errors import OinkError
 from voice_oink.game.cards import parse_card
 from voice_oink.game.rules import Player, Rules, check_players
 from voice_oink.hearing.voices.takes import Flaw, trim
-from voice_oink.hearing.voices.voice import LABELS, TAKES_NEEDED, Voice
+from voice_oink.hearing.voices.voice import TAKES_NEEDED, Voice
 from voice_oink.sound.files.reading import read_clip
 from voice_oink.sound.files.writing import write_audio
 from voice_oink.sound.raw import as_frames, checked_rate
@@ -27,11 +27,10 @@ from voice_oink.store.gamefile import (
     PlayerEntry,
     header_line,
 )
-from voice_oink.store.schema import choose
 from voice_oink.store.voices import save_voice
 from voice_oink.table.audio.acoustics import gain
 from voice_oink.table.audio.room import even_room
-from voice_oink.table.enroll.enrollment import taught
+from voice_oink.table.enroll.enrollment import label_named, taught
 from voice_oink.table.recording.folder import make_folder, writing_in
 
 Clip = str | os.PathLike[str] | NDArray[np.floating] | NDArray[np.signedinteger]
@@ -83,7 +82,8 @@ class Scene:
     def reveal(self, card: str, *, at: float) -> None:
         """Turn up a card, like "dog 3". It is open until the next one."""
         self._reach(at)
-        self._cues.append({"event": "reveal", "at": at, "card": str(parse_card(card))})
+        card = str(parse_card(card, self._rules.deck))
+        self._cues.append({"event": "reveal", "at": at, "card": card})
 
     def say(
         self, player: str, clip: Clip, *, at: float, gain_db: float = 0.0, rate: float = RATE
@@ -113,7 +113,7 @@ class Scene:
         if len(usable) < TAKES_NEEDED:
             raise OinkError(f"{player} has {len(usable)} usable takes of {call}: give two or more")
         voice = self._voices.get(player) or Voice(self._player(player).name)
-        self._voices[player] = taught(voice, choose(call, LABELS, "a call"), usable)
+        self._voices[player] = taught(voice, label_named(call, self._rules.deck), usable)
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Write the scene as a game file with its audio, and return the game file."""

@@ -23,6 +23,7 @@ COMMANDS = {
     "clip": "cut one round out of a recorded game",
     "enroll": "teach the game a player's voice or own sounds",
     "players": "list or delete remembered players",
+    "progress": "show how a player's calls have gone, by day and by call",
     "records": "show or clear the players' records",
     "devices": "list the microphones",
     "check": "see that each microphone is heard, and measure it",

@@ -2,10 +2,11 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from voice_oink.wording import count, listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 KINDS = (".png", ".svg", ".pdf")
 STRIP = 15.0
@@ -64,30 +66,36 @@ def check_path(path: Path) -> None:
 def draw(
     waveforms: Sequence[ChannelTrace], game: Sequence[Event], seconds: float, path: Path
 ) -> None:
-    from matplotlib import font_manager, rc_context
-    from matplotlib.figure import Figure
-
     lanes = len(waveforms) + 1
     strips = max(1, min(ceil(seconds / STRIP), MOST_LANES // lanes))
     span = max(seconds, 0.1) / strips
     marks = list(_marks(waveforms, game))
     height = lanes * LANE + 0.6
-    fonts = [font for font in FONTS if font in font_manager.get_font_names()]
-    with (
-        rc_context({"text.parse_math": False, "font.size": 9, "font.family": fonts}),
-        warnings.catch_warnings(),
-    ):
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # The channel's number still shows.
-        figure = Figure((WIDTH, strips * height), dpi=100)
+    with figure(path, (WIDTH, strips * height), dpi=100) as picture:
         for strip in range(strips):
             bottom = (strips - 1 - strip + 0.5 / height) / strips
-            axes = figure.add_axes((0.09, bottom, 0.895, lanes * LANE / height / strips))
+            axes = picture.add_axes((0.09, bottom, 0.895, lanes * LANE / height / strips))
             _frame(axes, waveforms, strip * span, (strip + 1) * span)
             _cards(axes, game, seconds)
             for lane, waveform in enumerate(waveforms, 1):
                 _waveform(axes, lane, waveform)
             _write(axes, marks)
-        figure.savefig(path)
+
+
+@contextmanager
+def figure(to: Path | BinaryIO, inches: tuple[float, float], **how: Any) -> Iterator["Figure"]:
+    """One in which a name stays text, whatever its script. It is saved when the block ends."""
+    from matplotlib import font_manager, rc_context
+    from matplotlib.figure import Figure
+
+    fonts = [font for font in FONTS if font in font_manager.get_font_names()]
+    with (
+        rc_context({"text.parse_math": False, "font.size": 9, "font.family": fonts}),
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # The rest still shows.
+        yield (drawn := Figure(inches, **how))
+        drawn.savefig(to)
 
 
 def _frame(axes: "Axes", waveforms: Sequence[ChannelTrace], start: float, end: float) -> None:

@@ -8,6 +8,7 @@ from table.family.a_family import FAMILY, next_day, play_out, together
 from voice_oink.game.cards import CALLS, Animal
 from voice_oink.game.events import Reveal
 from voice_oink.game.farm import MOST_GAMES, NAMES, Harvest, farm
+from voice_oink.game.rules import Rules
 from voice_oink.heard import Command
 from voice_oink.settings import Entrant
 from voice_oink.table.evening.farmyard import OTHER_NAMES
@@ -26,7 +27,7 @@ def on_the_farm(*players):
 
 def test_it_grows_for_weeks_never_shrinks_and_has_every_animal_before_any_twice():
     games = [Harvest(game % 10 < 7, tuple(Animal)) for game in range(MOST_GAMES)]
-    farms = [farm(games[:played], {}).residents for played in range(MOST_GAMES + 1)]
+    farms = [farm(games[:played], {}, Rules()).residents for played in range(MOST_GAMES + 1)]
     assert all(now == later[: len(now)] for now, later in pairwise(farms))
     assert len(farms[1]) == 1
     assert len(farms[60]) < len(farms[-1]) == len(NAMES)

@@ -3,7 +3,7 @@
 from table.dry import Dry
 from table.family.a_family import first_evening, next_day, play_out, to_next_card, together
 
-from voice_oink.game.cards import CALLS, LESSONS
+from voice_oink.game.cards import CALLS, FARM
 from voice_oink.game.events import Mistake, Reveal, Won
 from voice_oink.heard import Command
 from voice_oink.settings import Entrant, new_family
@@ -59,7 +59,7 @@ def test_each_lesson_is_given_once_and_never_says_its_call():
             break
         dry.click(Command.AGAIN)
         dry.next(Reveal)
-    assert sorted(lessons) == sorted(LESSONS)
+    assert sorted(lessons) == sorted(FARM.lessons)
     assert not load_settings().practice
 
 

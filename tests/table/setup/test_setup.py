@@ -298,17 +298,18 @@ def leaves(listing, path=()):
 def test_nothing_that_the_spoken_menu_offers_is_refused():
     def menu():
         players = Entrant("Ann"), Entrant("Bo", "Karaoke"), Entrant("Robot", bot=Speed.SLOW)
-        setup = Dry.in_set_up(*players, resting=(Entrant("Cy", "Karaoke", 2),)).setup
-        return setup, SetupMenu(setup, ()).main()
+        dry = Dry.in_set_up(*players, resting=(Entrant("Cy", "Karaoke", 2),))
+        return dry, SetupMenu(dry.setup, ()).main()
 
     paths = list(leaves(menu()[1]))
     sections = {"The game", "Pace", "Rules", "Sounds", "Party"}
     assert {path[0] for path in paths} == {"Players", "Bots", *sections}
     for path in paths:
-        setup, listing = menu()
-        before = setup.setup_view()
+        dry, listing = menu()
+        before = dry.setup.setup_view()
         for text in path:
             listing = next(item for item in listing.items if item.text == text).choose()
-        after = setup.setup_view()
+        dry.settle()
+        after = dry.setup.setup_view()
         assert after != before, path
         assert not after.problem or "share" in after.problem, path

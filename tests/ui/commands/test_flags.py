@@ -102,7 +102,7 @@ def test_what_is_left_out_is_as_it_was_last_time():
         ("--slap Ann=a --slap Bo=A", 'the key "a" is used twice, by Ann and Bo'),
         ("--slap Ann=shift", "can't be used"),
         ("--switch Ann", "needs a key"),
-        ("--keys Ann=abc", "seven keys"),
+        ("--keys Ann=abc", "7 keys"),
     ],
 )
 def test_bad_flags_get_one_clear_line(flags, complaint, capsys):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from voice_oink.game.cards import Animal
 from voice_oink.game.farm import NAMES, Harvest, farm
+from voice_oink.game.rules import Rules
 from voice_oink.game.together import Chase, barn_for
 from voice_oink.table.news import FarmView, Lesson
 
@@ -12,7 +13,7 @@ INSIDE = (Animal.COW, Animal.PIG, Animal.SHEEP, Animal.CHICK, Animal.DOG, Animal
 
 def after_games(games, names, **shown):
     harvests = [Harvest(won=True, animals=INSIDE)] * games
-    return FarmView(farm(harvests, dict(enumerate(names))), is_open=True, **shown)
+    return FarmView(farm(harvests, dict(enumerate(names)), Rules()), is_open=True, **shown)
 
 
 def family_views(names):

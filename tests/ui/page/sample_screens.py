@@ -7,7 +7,7 @@ from ui.page.family_screens import family_views
 from ui.page.party_screens import party_views
 
 from voice_oink.game import events
-from voice_oink.game.cards import parse_card
+from voice_oink.game.cards import FARM, MOST_KINDS, CardKind, Deck, parse_card
 from voice_oink.game.contest import Missed
 from voice_oink.game.review import Review, Ruled
 from voice_oink.game.rules import Penalty, Rules, Speed
@@ -176,6 +176,9 @@ def setup_screens(names):
         room=len(names) < 6,
     )
     take = setup.Teaching(names[0], "oink", 1, 2, "Once more.", "That take is clipped.", odd=True)
+    longest = ("W" * 23 + letter for letter in "abcdefghij"[:MOST_KINDS])
+    deck = Deck(names[0][:24], tuple(CardKind(name, name, "cow") for name in longest))
+    view = replace(view, decks={FARM.name: False, "words": False} | dict.fromkeys(names, True))
     unheard = tuple(setup.SeatSetup() for _ in names)
     views = {
         "set-up": view,
@@ -187,6 +190,7 @@ def setup_screens(names):
             problem="Bo's microphone isn't there: plug it in, and find it again.",
             warnings=(f"Ann: {ADVICE[State.MUTED]}", mono_advice(Device(0, "Karaoke", 2, 48000))),
         ),
+        "deck editor": replace(view, editing=deck, warnings=("Two calls are too alike.",) * 4),
         "claim": replace(view, claim=players[0].id, claim_is_heard=True),
         "teach": replace(view, teaching=take),
         "speaking": replace(view, caption=f"Playing today: {names[0]}."),

@@ -7,6 +7,7 @@ It ends when its input does, so it never outlives the game.
 
 import gc
 import json
+import locale
 import os
 import queue
 import re
@@ -18,7 +19,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-_PRIMARY_LANGUAGE, _ENGLISH = 0x3FF, 0x09  # The low bits of a Windows language identifier.
+_PRIMARY_LANGUAGE = 0x3FF  # The low bits of a Windows language identifier.
+_WINDOWS_LANGUAGES = {key & _PRIMARY_LANGUAGE: code for key, code in locale.windows_locale.items()}
 
 _BEST_FIRST = ("premium", "natural", "neural", "enhanced")
 """What macOS and Windows call the better voices that a user can add."""
@@ -30,8 +32,12 @@ _ONLINE = re.compile(r"\b(online|cloud|azure|polly)\b", re.IGNORECASE)
 class _SystemVoice(NamedTuple):
     name: str
     id: str
-    english: bool
+    languages: list[str]
+    """Codes like "en-gb" or "de_DE"."""
     offline: bool = True
+
+    def speaks(self, language: str) -> bool:
+        return any(re.split("[-_]", code)[0] == language for code in self.languages)
 
 
 def answer_requests(serve: Callable[[dict[str, Any]], dict[str, object]]) -> None:
@@ -63,16 +69,16 @@ def _serve(request: dict[str, Any]) -> dict[str, object]:
     # On Windows an engine speaks only once, and `init` gives the last one until it is collected.
     gc.collect()
     engine = pyttsx3.init(debug=True)
-    voices = _ranked(engine)
-    english = {one.name: one.id for one in voices if one.english}
-    voice = english.get(request.get("voice", "")) or next((v.id for v in voices if v.offline), None)
+    voices = _ranked(engine, language := request["language"])
+    native = {one.name: one.id for one in voices if one.speaks(language)}
+    voice = native.get(request.get("voice", "")) or next((v.id for v in voices if v.offline), None)
     if not voice:
         raise LookupError("it has no voice that speaks without the internet")
     if voice != engine.getProperty("voice"):
         engine.setProperty("voice", voice)
     if "text" in request:
         _render(engine, request["text"], Path(request["path"]), request["words_a_minute"])
-    return {"voice": f"{engine.driver_name} {voice}", "voices": list(english)}
+    return {"voice": f"{engine.driver_name} {voice}", "voices": list(native)}
 
 
 def _render(engine: Any, text: str, path: Path, words_a_minute: int) -> None:
@@ -90,15 +96,15 @@ def _render(engine: Any, text: str, path: Path, words_a_minute: int) -> None:
         time.sleep(0.005 if sys.platform == "linux" else 0.05)
 
 
-def _ranked(engine: Any) -> list[_SystemVoice]:
-    """The best first: offline, English, of a better kind, and then the system's own."""
+def _ranked(engine: Any, language: str) -> list[_SystemVoice]:
+    """The best first: offline, in this language, of a better kind, and then the system's own."""
     own = engine.getProperty("voice")
 
     def rank(voice: _SystemVoice) -> list[bool]:
-        known_as = f"{voice.name} {voice.id}".lower()
-        better = (voice.english and kind in known_as for kind in _BEST_FIRST)
+        known_as, native = f"{voice.name} {voice.id}".lower(), voice.speaks(language)
+        better = (native and kind in known_as for kind in _BEST_FIRST)
         # macOS lists its joke voices first.
-        marks = [voice.offline, voice.english, *better, voice.id == own, "samantha" in known_as]
+        marks = [voice.offline, native, *better, voice.id == own, "samantha" in known_as]
         return [not mark for mark in marks]
 
     return sorted(_voices(engine), key=rank)
@@ -109,22 +115,22 @@ def _voices(engine: Any) -> list[_SystemVoice]:
         # pyttsx3's own list fails if any voice has several languages, or states no age or gender.
         return [_sapi_voice(token) for token in engine.proxy._driver._tts.GetVoices()]
     return [
-        _SystemVoice(v.name, v.id, any(str(code).startswith("en") for code in v.languages))
+        _SystemVoice(v.name, v.id, list(map(str, v.languages)))
         for v in engine.getProperty("voices")
     ]
 
 
 def _sapi_voice(token: Any) -> _SystemVoice:
-    name, english, kind = token.GetDescription(), False, ""
+    name, code, kind = token.GetDescription(), "", ""
     # A voice may lack either attribute. COM's error has a class only on Windows.
     with suppress(Exception):
         # Its languages are in hexadecimal, its own first: "809;9" is British English.
         language = int(token.GetAttribute("Language").split(";")[0], 16)
-        english = language & _PRIMARY_LANGUAGE == _ENGLISH
+        code = _WINDOWS_LANGUAGES[language & _PRIMARY_LANGUAGE]
     with suppress(Exception):
         # NaturalVoiceSAPIAdapter adds Edge's and Azure's voices, as "Edge;Cloud" and the like.
         kind = token.GetAttribute("NaturalVoiceType")
-    return _SystemVoice(name, token.Id, english, not _ONLINE.search(f"{name} {kind}"))
+    return _SystemVoice(name, token.Id, [code], not _ONLINE.search(f"{name} {kind}"))
 
 
 if __name__ == "__main__":

@@ -50,7 +50,9 @@ class Engine(Protocol):
 
 
 class _ChildEngine:
-    def __init__(self, command: Sequence[str], wanted: str | None, time_limit: float) -> None:
+    def __init__(
+        self, command: Sequence[str], wanted: dict[str, str | None], time_limit: float
+    ) -> None:
         self.voice: str | None = None
         self._command, self._wanted, self._time_limit = command, wanted, time_limit
         self._lock = threading.Lock()
@@ -84,7 +86,7 @@ class _ChildEngine:
             raise EngineFault(str(error)) from error
 
     def _ask(self, request: dict[str, object]) -> Any:
-        print(json.dumps({"voice": self._wanted, **request}), file=self._requests(), flush=True)
+        print(json.dumps({**self._wanted, **request}), file=self._requests(), flush=True)
         try:
             answer = json.loads(self._answers.get(timeout=self._time_limit))
         except queue.Empty:
@@ -127,20 +129,18 @@ class _ChildEngine:
 class SystemEngine(_ChildEngine):
     """pyttsx3, and so SAPI, macOS's voices or eSpeak NG. With no such `voice`, it has the best."""
 
-    def __init__(self, voice: str | None = None) -> None:
-        super().__init__(COMMAND, voice, TIME_LIMIT)
+    def __init__(self, voice: str | None = None, language: str = "en") -> None:
+        super().__init__(COMMAND, {"voice": voice, "language": language}, TIME_LIMIT)
 
     def voices(self) -> list[str]:
-        """The English ones, the best first."""
+        """Those of its language, the best first."""
         with self._guarded():
             return list(self._ask({})["voices"])
 
 
 class NaturalEngine(_ChildEngine):
     def __init__(self, network: Path, dictionary: Path) -> None:
-        super().__init__(
-            (*NATURAL_COMMAND, str(network), str(dictionary)), None, NATURAL_TIME_LIMIT
-        )
+        super().__init__((*NATURAL_COMMAND, str(network), str(dictionary)), {}, NATURAL_TIME_LIMIT)
 
 
 class FirstThatWorks:

@@ -25,11 +25,15 @@ def has_natural_voice() -> bool:
     return network_path().is_file() and can_run_natural_voice()
 
 
+def system_voices(language: str) -> list[str]:
+    with closing(SystemEngine(language=language)) as engine, suppress(EngineFault):
+        return engine.voices()
+    return []
+
+
 def host_voices() -> list[str]:
     """The system's English voices with the best first, and then the natural one."""
-    found = []
-    with closing(SystemEngine()) as engine, suppress(EngineFault):
-        found = engine.voices()
+    found = system_voices("en")
     return [*found, NATURAL] if has_natural_voice() else found
 
 

@@ -6,13 +6,14 @@ from difflib import get_close_matches
 
 from voice_oink.block import Samples
 from voice_oink.errors import OinkError
+from voice_oink.game.cards import FARM, Deck
 from voice_oink.heard import Command, OneSound
 from voice_oink.hearing.commands import PHRASES
 from voice_oink.hearing.recognise.acoustic import Network
 from voice_oink.hearing.recognise.vocabulary import SPELLINGS
 from voice_oink.hearing.voices.likeness import odd_ones
 from voice_oink.hearing.voices.takes import Flaw, is_clipped, trim
-from voice_oink.hearing.voices.voice import LABELS, ONE_SOUND, TAKES_NEEDED, Voice
+from voice_oink.hearing.voices.voice import ONE_SOUND, TAKES_NEEDED, Voice
 from voice_oink.wording import letters
 
 Save = Callable[[Callable[[Voice], Voice]], None]
@@ -141,13 +142,13 @@ def flaws(takes: Sequence[Samples], network: Network | None) -> list[Flaw | None
     ]
 
 
-def label_named(text: str) -> str:
+def label_named(text: str, deck: Deck = FARM) -> str:
     """The call or command that somebody typed, in any of its spellings."""
-    typed = letters(text)
+    typed, labels = letters(text), (*deck.calls.values(), ONE_SOUND, *Command)
     ways = {str(label): words for label, words in (*SPELLINGS.items(), *PHRASES.items())}
-    for label in LABELS:
+    for label in labels:
         if typed in map(letters, (label, *ways.get(label, ()))):
             return str(label)
-    alike = get_close_matches(typed, LABELS, n=1)
+    alike = get_close_matches(typed, labels, n=1)
     guess = f"Did you mean {alike[0]}? " if alike else ""
-    raise OinkError(f"{text[:40]!r} is no call or command. {guess}There are: {', '.join(LABELS)}.")
+    raise OinkError(f"{text[:40]!r} is no call or command. {guess}There are: {', '.join(labels)}.")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from voice_oink.block import Samples
 from voice_oink.errors import OinkError
+from voice_oink.game.cards import Deck
 from voice_oink.heard import OneSound
 from voice_oink.hearing.recognise.acoustic import Network, load_network
 from voice_oink.hearing.voices.likeness import too_alike
@@ -19,6 +20,7 @@ from voice_oink.store.model import chosen_model, model_folder
 from voice_oink.store.settings_file import load_settings, save_settings
 from voice_oink.store.voices import change_voice, load_voice
 from voice_oink.table.enroll.enrollment import flaws, taught
+from voice_oink.table.pipeline import for_deck
 
 
 def enroll_files(player: Entrant, files: Mapping[str, Sequence[Path]]) -> list[str]:
@@ -51,9 +53,9 @@ def choose_one_sound(player: Entrant, choice: OneSound) -> None:
             save_settings(cleared, stored)  # A choice in that file would outweigh this one.
 
 
-def clashes_of(player: Entrant) -> list[str]:
-    """A warning for each two of their sounds that are too alike."""
-    return too_alike([voice] if (voice := load_voice(player)) else [], _network())
+def clashes_of(player: Entrant, deck: Deck) -> list[str]:
+    """A warning for each two of their sounds that are too alike in a game with this deck."""
+    return too_alike([for_deck(voice, deck)] if (voice := load_voice(player)) else [], _network())
 
 
 @cache

@@ -1,12 +1,16 @@
 """What a table learns of its players as it plays. It stays in memory unless they ask to keep it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from itertools import combinations
 
 from voice_oink.block import RATE, Samples
+from voice_oink.game.cards import FARM, Deck
 from voice_oink.heard import Certainty, Reason, Utterance
 from voice_oink.hearing.dsp.arithmetic import repeatable
 from voice_oink.hearing.recognise.acoustic import Network
+from voice_oink.hearing.recognise.lexicon import pronunciations
 from voice_oink.hearing.voices.augmentation import slower
 from voice_oink.hearing.voices.judge import Judge
 from voice_oink.hearing.voices.likeness import odd_ones
@@ -54,6 +58,20 @@ def as_take(sound: Samples | None) -> Samples | None:
 
 def alike(one: Samples, other: Samples, network: Network | None) -> bool:
     return not odd_ones([one, other], network)
+
+
+def alike_words(deck: Deck) -> Iterator[str]:
+    """A warning for each two calls whose English words differ in one phone at most."""
+    if deck == FARM:  # Reading the dictionary would slow every start.
+        return
+    words = {call: word.replace("-", " ").split() for call, word in deck.words.items()}
+    ways = pronunciations({word for some in words.values() for word in some})
+    known = {call: some for call, some in words.items() if all(word in ways for word in some)}
+    phones = {call: [p for word in some for p in ways[word][0]] for call, some in known.items()}
+    for one, other in combinations(phones, 2):
+        edits = SequenceMatcher(None, phones[one], phones[other]).get_opcodes()
+        if sum(max(b - a, d - c) for edit, a, b, c, d in edits if edit != "equal") <= 1:
+            yield f'The calls "{one}" and "{other}" are too alike to tell apart. Change one.'
 
 
 def twin_of(take: Samples, earlier: Sequence[Samples], network: Network | None) -> Samples | None:

@@ -8,7 +8,6 @@ from math import inf
 from typing import Any
 
 from voice_oink.errors import OinkError
-from voice_oink.hearing.voices.likeness import too_alike
 from voice_oink.table.evening import effects, roster
 from voice_oink.table.evening.faults import Faults
 from voice_oink.table.evening.menu import Listing
@@ -125,11 +124,8 @@ class Agenda:
             raise OinkError(family.seating.refusal)
         yield effects.Open("play", family.seating.inputs, family.settings.voice)
         family.sit_down()
-        seating, network = family.seating, self.world.network
-        for microphone in seating.microphones():
-            clashes = yield effects.Work(partial(too_alike, microphone.voices, network))
-            self.out.extend(map(Notice, clashes))
-        self.out.extend(map(Notice, seating.warnings()))
+        clashes = yield effects.Work(family.seating.clashes)
+        self.out.extend(map(Notice, [*clashes, *family.seating.warnings()]))
 
     def _recall(self) -> Steps:
         past = yield effects.Recall(self.family.settings)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from voice_oink.game import events, together
-from voice_oink.game.cards import CALLS, Card, Due, full_deck
+from voice_oink.game.cards import Card, Due, full_deck
 from voice_oink.game.history import Chronicle
 from voice_oink.game.live import VERDICT, Game
 from voice_oink.game.rules import Level
@@ -17,7 +17,7 @@ from voice_oink.sound.speech.effects import robotic
 from voice_oink.table.evening import phrases
 from voice_oink.table.evening.announcer import Announcer, Line
 from voice_oink.table.evening.party import characters
-from voice_oink.wording import count
+from voice_oink.wording import capital, count
 
 FIRST_CARDS = 8
 """Cards whose clips are made before any cheer's, because the speech engine races the first game."""
@@ -53,7 +53,7 @@ class Commentary:
         self.to_beat: int | None = None
         """The record streak of somebody who plays alone."""
         self._announcer, self._script, self._settings = announcer, script, settings
-        self._game = game
+        self._game, self._deck = game, settings.rules.deck
         self._bots = characters(settings)
         self._little = [one.name for one in settings.people if one.level is Level.LITTLE]
         # Whoever plays by ear has no other way to know who won, so the card waits for the words.
@@ -66,15 +66,15 @@ class Commentary:
         self._puzzled = self._mistaken = False
 
     def card(self, card: Card, *, under: bool = False) -> str:
-        return (phrases.card_under if under else phrases.card)(card)
+        return (phrases.card_under if under else phrases.card)(card, self._deck)
 
-    def prepare(self, deck: Iterable[Card]) -> None:
-        cards = [self.card(card) for card in dict.fromkeys(deck)]
+    def prepare(self, dealt: Iterable[Card]) -> None:
+        cards = [self.card(card) for card in dict.fromkeys(dealt)]
         texts = [*cards[:FIRST_CARDS], *self._script.likely(), *cards[FIRST_CARDS:]]
         if self._settings.say_both:
-            texts += (self.card(card, under=True) for card in dict.fromkeys(full_deck()))
+            texts += (self.card(card, under=True) for card in dict.fromkeys(full_deck(self._deck)))
         if self._settings.party:
-            texts += [OOPS, *map(_call, CALLS.values())] if self._bots else []
+            texts += [OOPS, *map(_call, self._deck.calls.values())] if self._bots else []
             for line in [NAME_ALONE, *(one for lines in reversed(LINES.values()) for one in lines)]:
                 texts += map(line.format, self._script.names.values())
         self._announcer.prepare([phrases.FIRST_CARD, *texts])
@@ -159,7 +159,7 @@ class Commentary:
         if self._settings.party and isinstance(verdict, events.Won):
             self._won = verdict
         if self._settings.listening and isinstance(verdict, events.Taken):
-            announcer.say(_line(f"{verdict.why.capitalize()}. {count(verdict.cards, 'card')}."))
+            announcer.say(_line(f"{capital(verdict.why)}. {count(verdict.cards, 'card')}."))
         if verdict.unheard and verdict.unheard != self._unheard:
             announcer.say(_line(f"I couldn't hear {self._script.who(verdict.unheard)}."))
         self._unheard = verdict.unheard
@@ -193,10 +193,12 @@ class BarnCommentary(Commentary):
         self._live, self._gentle = game, bool(game.chase and game.chase.gentle)
 
     def card(self, card: Card, *, under: bool = False) -> str:
-        return (phrases.card_under if under else phrases.card)(card, gentle=self._gentle)
+        return (phrases.card_under if under else phrases.card)(
+            card, self._deck, gentle=self._gentle
+        )
 
-    def prepare(self, deck: Iterable[Card]) -> None:
-        cards = dict.fromkeys(map(self.card, self._live.rules.deck))
+    def prepare(self, dealt: Iterable[Card]) -> None:
+        cards = dict.fromkeys(map(self.card, self._live.rules.all_cards))
         self._announcer.prepare([phrases.FIRST_CARD, *cards, *IN_THE_BARN, FOX_STEPS])
 
     def report(self, event: events.Event) -> None:
@@ -235,4 +237,4 @@ class BarnCommentary(Commentary):
 
 
 def _call(call: str) -> str:
-    return f"{call.capitalize()}!"
+    return f"{capital(call)}!"

@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from voice_oink.block import Samples
 from voice_oink.errors import OinkError
+from voice_oink.game.cards import Deck
 from voice_oink.game.events import Event
 from voice_oink.game.farm import Harvest
 from voice_oink.game.history import Outcome, Part, Record
@@ -46,6 +47,8 @@ class World:
     """Those that are open, with their gains and delays."""
     states: dict[Input, State] = field(default_factory=dict)
     hears_words: bool = True
+    knows: Callable[[str], bool] = lambda _: True
+    """Whether the speech model has this word."""
     network: Network | None = None
     host_voices: tuple[str, ...] = ()
     no_voice: str | None = None
@@ -77,6 +80,10 @@ class Past:
     """Seconds, by id and by what has adapted."""
     harvests: list[Harvest] = field(default_factory=list)
     farm_names: dict[int, str] = field(default_factory=dict)
+    decks: dict[str, bool] = field(default_factory=dict)
+    """By name, whether each is the family's own."""
+    deck_voice: Voice = field(default_factory=lambda: Voice(""))
+    """The takes that came with the table's deck."""
 
 
 class FindMicrophones(NamedTuple):
@@ -180,8 +187,36 @@ class ClearRecords(NamedTuple):
     pass
 
 
+class FindDeck(NamedTuple):
+    """The answer to this and the next two is the deck as it is stored, and its takes' `Voice`."""
+
+    name: str
+
+
+class OpenDeck(NamedTuple):
+    """To change it. With no name, a new one."""
+
+    name: str | None
+
+
+class SaveDeck(NamedTuple):
+    deck: Deck
+    was: str
+    """Its name until now."""
+    files: Mapping[str, bytes | Samples]
+    """Its new pictures and takes."""
+
+
+class DeleteDeck(NamedTuple):
+    name: str
+
+
 AtHome = (
-    Recall
+    FindDeck
+    | OpenDeck
+    | SaveDeck
+    | DeleteDeck
+    | Recall
     | SaveSettings
     | SaveVoice
     | SaveName

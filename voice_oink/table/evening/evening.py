@@ -136,6 +136,7 @@ class Evening:
             faults=self.agenda.faults.shown(),
             help=tuple(phrases.rules(self.stage.rules)) if self.stage.helping else (),
             recording=self.world.recording,
+            deck=settings.rules.deck,
         )
 
     def set_up(self, setup: SetUp | None = None) -> None:

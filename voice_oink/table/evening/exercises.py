@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import cycle, islice, zip_longest
 
-from voice_oink.game.cards import CALLS, Animal, Card, plural
+from voice_oink.game.cards import SEVEN, Animal, Card, Deck
 from voice_oink.game.rules import Rules
 from voice_oink.hearing.voices.voice import TAKES_KEPT, TAKES_NEEDED
 from voice_oink.settings import Entrant
+from voice_oink.table.evening import phrases
 from voice_oink.table.evening.seating import Seating
 
 TEAM_VOICES = TAKES_KEPT // TAKES_NEEDED
@@ -22,33 +24,32 @@ class Exercise:
     cards: tuple[Card, ...]
     call: str
     why: str
+    question: str = ""
+    """What the warm-up asks."""
     rule: str = ""
     """What is taught first, if anything is new."""
     lap: int = 0
     """Of the warm-up, from 1."""
-
-    @property
-    def question(self) -> str:
-        return f"What does the {self.cards[-1].animal} say?"
 
 
 def exercises(seating: Seating) -> list[Exercise]:
     """The rules come first and go round the table, which shows that each microphone is its own."""
     people, game = seating.settings.people, seating.settings.rules
     pair, pig, seven = examples(game)
-    rules = [replace(_asking_for(pair[0].animal), rule="Two of the same animal? Make its noise.")]
+    deck, asking_for, said = game.deck, partial(_asking_for, game.deck), phrases.rules(game)
+    rules = [replace(asking_for(pair[0].animal), rule=said[0])]
     if pig:
-        rules.append(replace(_asking_for(Animal.PIG), rule="A pig on top is always oink."))
+        rules.append(replace(asking_for(pig[0].animal), rule=said[1]))
     if seven:
-        rule = "Three and four make seven. Seven is oink too."
-        rules.append(Exercise((), seven, CALLS[Animal.PIG], "3 + 4 = 7", rule))
+        rule = f"Three and four make seven. Seven is {deck.main_call} too."
+        rules.append(Exercise((), seven, deck.main_call, "3 + 4 = 7", rule=rule))
     more = _liked(game, Animal.COW, Animal.CAT, Animal.SHEEP, Animal.CHICK)
-    rules += map(_asking_for, islice(cycle(more), max(0, len(people) - len(rules))))
+    rules += map(asking_for, islice(cycle(more), max(0, len(people) - len(rules))))
     found = [replace(rule, players=(player,)) for player, rule in zip(cycle(people), rules)]
     asked = {(one.players[0].name, one.call) for one in found}
     for lap, group in enumerate(_laps(seating), 1):
         for animal in game.dealt:
-            call = CALLS[animal]
+            call = deck.calls[animal]
             # One member's takes don't cover the team's next member.
             players = tuple(
                 player
@@ -56,14 +57,14 @@ def exercises(seating: Seating) -> list[Exercise]:
                 if seating.needs_word(player, call, taught=first)
                 and not (first and (player.name, call) in asked)
             )
-            found += [replace(_asking_for(animal), players=players, lap=lap)] if players else []
+            found += [replace(asking_for(animal), players=players, lap=lap)] if players else []
     return found
 
 
 def examples(rules: Rules) -> tuple[tuple[Card, ...], ...]:
     """Cards of the table's own animals for a pair, a pig and a sum. None for a rule that is off."""
-    pair = _asking_for(_liked(rules, Animal.DOG)[0]).cards
-    pig = _asking_for(Animal.PIG).cards if Animal.PIG in rules.dealt else ()
+    pair = _asking_for(rules.deck, _liked(rules, Animal.DOG)[0]).cards
+    pig = tuple(Card(one, SEVEN) for one in rules.dealt if one == rules.deck.pig)
     seven = map(Card, _liked(rules, Animal.CAT, Animal.COW), (3, 4) if rules.adds else ())
     return pair, pig, tuple(seven)
 
@@ -72,10 +73,10 @@ def quiet_cards(rules: Rules) -> tuple[Card, ...]:
     return tuple(map(Card, _liked(rules, Animal.SHEEP, Animal.CHICK), (1, 2)))
 
 
-def _liked(rules: Rules, *first: Animal) -> list[Animal]:
+def _liked(rules: Rules, *first: Animal) -> list[str]:
     """The animals that are dealt, but for the pig, with these first."""
-    ordered = dict.fromkeys([*first, *Animal])
-    return [one for one in ordered if one in rules.dealt and one is not Animal.PIG]
+    ordered = dict.fromkeys([*first, *rules.dealt])
+    return [one for one in ordered if one in rules.dealt and one != rules.deck.pig]
 
 
 def _laps(seating: Seating) -> Iterator[list[tuple[Entrant, bool]]]:
@@ -91,7 +92,8 @@ def _laps(seating: Seating) -> Iterator[list[tuple[Entrant, bool]]]:
     return (list(filter(None, lap)) for lap in zip_longest(*queues))
 
 
-def _asking_for(animal: Animal) -> Exercise:
-    if animal is Animal.PIG:
-        return Exercise((), (Card(animal, 7),), CALLS[animal], "a pig")
-    return Exercise((), (Card(animal, 1), Card(animal, 4)), CALLS[animal], f"two {plural(animal)}")
+def _asking_for(deck: Deck, name: str) -> Exercise:
+    pair = name != deck.pig
+    cards = (Card(name, 1), Card(name, 4)) if pair else (Card(name, SEVEN),)
+    why, question = deck.reason(name, pair=pair), phrases.question(name, deck)
+    return Exercise((), cards, deck.calls[name], why, question)

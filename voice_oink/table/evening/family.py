@@ -38,7 +38,7 @@ class Family:
     def reseat(self) -> None:
         """Call it when the microphones that there are have changed."""
         voices = {player.name: self.voice(player) for player in self.settings.players}
-        self.seating = Seating(self.settings, voices, self._world)
+        self.seating = Seating(self.settings, voices, self.past.deck_voice, self._world)
 
     def recall(self, past: Past) -> None:
         self.past = past

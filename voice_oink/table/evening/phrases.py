@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 
 from voice_oink.game import events
-from voice_oink.game.cards import SEVEN, Animal, Card, Due, Twist, plural
+from voice_oink.game.cards import ENGLISH, FARM, SEVEN, Card, Deck, Due, Twist
 from voice_oink.game.history import Record
 from voice_oink.game.review import Review
 from voice_oink.game.rules import Barn, Penalty, Rules
@@ -14,7 +14,7 @@ from voice_oink.game.together import Chase
 from voice_oink.heard import Command
 from voice_oink.hearing.commands import PHRASES
 from voice_oink.table.news import MatchView, View
-from voice_oink.wording import count, listed
+from voice_oink.wording import a, capital, count, listed
 
 NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven")
 
@@ -59,15 +59,15 @@ _CALL_LIKE = re.compile(
 )
 
 
-def spoken_names(names: Sequence[str]) -> dict[str, str]:
+def spoken_names(names: Sequence[str], deck: Deck = FARM) -> dict[str, str]:
     """What to call each player aloud: their name, unless it might run the game."""
     return {
-        name: name if is_harmless(name) else f"Player {NUMBERS[seat]}"
+        name: name if is_harmless(name, deck) else f"Player {NUMBERS[seat]}"
         for seat, name in enumerate(names, 1)
     }
 
 
-def is_harmless(name: str) -> bool:
+def is_harmless(name: str, deck: Deck = FARM) -> bool:
     folded = unicodedata.normalize("NFKD", name.casefold())
     letters = "".join(letter for letter in folded if not unicodedata.combining(letter))
     # There is no telling what an English voice makes of another script, or of a picture of a cow.
@@ -76,15 +76,30 @@ def is_harmless(name: str) -> bool:
     words = " ".join(re.findall(r"[^\W\d_]+|\d+", letters))
     sounds_like_a_call = _CALL_LIKE.search(words) or _CALL_LIKE.search(words.replace(" ", ""))
     holds_a_command = any(way in words for ways in PHRASES.values() for way in ways)
-    return bool(words) and not sounds_like_a_call and not holds_a_command
+    return bool(words) and not (sounds_like_a_call or deck.holds_a_call(name) or holds_a_command)
 
 
-def card(top: Card, *, gentle: bool = False) -> str:
-    return f"{top.animal.capitalize()}{'' if gentle else f', {NUMBERS[top.value]}'}."
+def card(top: Card, deck: Deck = FARM, *, gentle: bool = False) -> str:
+    return f"{capital(_card_words(top, deck, gentle=gentle))}."
 
 
-def card_under(under: Card, *, gentle: bool = False) -> str:
-    return f"On {card(under, gentle=gentle).lower()}"
+def card_under(under: Card, deck: Deck, *, gentle: bool = False) -> str:
+    return f"On {_card_words(under, deck, gentle=gentle)}."
+
+
+def _card_words(card: Card, deck: Deck, *, gentle: bool = False) -> str:
+    """A digit is said in whichever language the name is."""
+    number = NUMBERS[card.value] if deck.language == ENGLISH else str(card.value)
+    name = card.animal if card.animal in deck.sayable else "picture"
+    return name if gentle else f"{name}, {number}"
+
+
+def question(name: str, deck: Deck) -> str:
+    return f"What does the {name} say?" if name in deck.sayable else "What is in the picture?"
+
+
+def two_alike(deck: Deck) -> str:
+    return f"Two of the same {'animal' if deck.noun == 'animal' else 'picture'}"
 
 
 def reason(due: Due | None) -> str:
@@ -94,18 +109,18 @@ def reason(due: Due | None) -> str:
 
 def rules(rules: Rules) -> list[str]:
     """These contain a call, so they are only said while no card is in play."""
-    twist = rules.twist
-    lines = ["Two of the same animal? Make its noise."]
-    if Animal.PIG in rules.dealt:
-        lines.append("A pig on top is always oink.")
+    twist, deck = rules.twist or Twist(), rules.deck
+    lines = [f"{two_alike(deck)}? {'Make its noise' if deck.sayable else 'Say what it is'}."]
+    if deck.pig and deck.pig in rules.dealt:
+        lines.append(f"{capital(a(deck.pig))} on top is always {deck.main_call}.")
     if rules.adds:
-        lines.append(f"Two numbers that make {twist.total if twist else SEVEN} are oink too.")
-    if twist and twist.swapped:
-        lines.append(f"But {listed(list(map(plural, twist.swapped)))} have swapped noises.")
-    if twist and twist.asleep:
-        lines.append(f"But the {plural(twist.asleep)} are asleep: keep quiet for them.")
+        lines.append(f"Two numbers that make {twist.total} are {deck.main_call} too.")
+    if twist.swapped:
+        lines.append(f"But {listed(list(map(deck.plural, twist.swapped)))} have swapped noises.")
+    if twist.asleep:
+        lines.append(f"But the {deck.plural(twist.asleep)} are asleep: keep quiet for them.")
     lines.append(f"Anything else? {keep_quiet(rules)}")
-    return [*lines, *goal(rules.barn)] if rules.barn else lines
+    return [*lines, *goal(rules.barn, deck)] if rules.barn else lines
 
 
 def keep_quiet(rules: Rules) -> str:
@@ -114,14 +129,14 @@ def keep_quiet(rules: Rules) -> str:
     return "Keep quiet, or the fox comes closer!" if rules.barn.fox else "Just watch."
 
 
-def goal(barn: Barn) -> list[str]:
+def goal(barn: Barn, deck: Deck) -> list[str]:
     fox = ", before the fox gets there!" if barn.fox else "."
-    lines = [f"Let's get {count(barn.animals, 'animal')} into the barn{fox}"]
+    lines = [f"Let's get {count(barn.animals, deck.noun)} into the barn{fox}"]
     return [*lines, f"Call within {barn.limit:.1f} seconds!"] if barn.limit else lines
 
 
 def chase(now: Chase) -> list[str]:
-    lines = [f"The barn has {len(now.inside)} of {count(now.barn.animals, 'animal')}."]
+    lines = [f"The barn has {len(now.inside)} of {count(now.barn.animals, now.noun)}."]
     away = count(now.barn.fox - now.steps, "step")
     return lines if now.gentle or now.lost else [*lines, f"The fox is {away} away."]
 
@@ -131,7 +146,7 @@ def ending(now: Chase) -> str:
         return (
             "Everybody is in the barn. Well done!" if now.gentle else "All safe! You beat the fox!"
         )
-    inside = f"You got {count(len(now.inside), 'animal')} in."
+    inside = f"You got {count(len(now.inside), now.noun)} in."
     return (
         f"The fox got there first, and the rest ran off to hide. {inside}" if now.lost else inside
     )
@@ -150,25 +165,25 @@ def pace(seconds: float) -> str:
     return f"Each card now has {seconds:g} second{'' if seconds == 1 else 's'}."
 
 
-def twist_in_short(twist: Twist) -> str:
-    return ". ".join(short for short, _ in _twist_parts(twist))
+def twist_in_short(rules: Rules) -> str:
+    return ". ".join(short for short, _ in _twist_parts(rules.twist or Twist(), rules.deck))
 
 
-def twist_taught(twist: Twist) -> str:
-    return " ".join(sentence for _, sentence in _twist_parts(twist))
+def twist_taught(rules: Rules) -> str:
+    return " ".join(sentence for _, sentence in _twist_parts(rules.twist or Twist(), rules.deck))
 
 
-def _twist_parts(twist: Twist) -> Iterator[tuple[str, str]]:
+def _twist_parts(twist: Twist, deck: Deck) -> Iterator[tuple[str, str]]:
     if twist.swapped:
-        one, other = map(plural, twist.swapped)
-        short = f"{one.capitalize()} and {other} swap noises"
+        one, other = map(deck.plural, twist.swapped)
+        short = f"{capital(one)} and {other} swap noises"
         yield short, f"{short}: for two {one}, make the {twist.swapped[1]}'s noise!"
     if twist.total != SEVEN:
-        short = f"Numbers make {twist.total}"
-        yield short, f"Make the pig's noise when the numbers make {twist.total}, and not {SEVEN}!"
+        when = f"when the numbers make {twist.total}, and not {SEVEN}"
+        yield f"Numbers make {twist.total}", f"Make the {deck.pig}'s noise {when}!"
     if twist.asleep:
-        short = f"The {plural(twist.asleep)} are asleep"
-        yield short, f"{short}: for two {plural(twist.asleep)}, keep quiet!"
+        short = f"The {deck.plural(twist.asleep)} are asleep"
+        yield short, f"{short}: for two {deck.plural(twist.asleep)}, keep quiet!"
 
 
 def record_line(name: str, record: Record) -> str:
@@ -183,8 +198,8 @@ def record_line(name: str, record: Record) -> str:
 class Script:
     """The sentences that name the players of one table."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = spoken_names(names)
+    def __init__(self, names: Sequence[str], deck: Deck) -> None:
+        self.names, self._deck = spoken_names(names, deck), deck
 
     def who(self, players: Sequence[str]) -> str:
         return listed([self.names[player] for player in players])
@@ -227,8 +242,9 @@ class Script:
     def review(self, review: Review) -> str:
         if name := review.ruled.mistake:
             undone = "" if review.holders else ", taken back"
-            return f"{self.names[name]}'s mistake on {card(review.cards[-1])[:-1].lower()}{undone}"
-        return f"{review.why.capitalize()}, won by {self.who(review.holders) or 'nobody'}"
+            on = _card_words(review.cards[-1], self._deck)
+            return f"{self.names[name]}'s mistake on {on}{undone}"
+        return f"{capital(review.why)}, won by {self.who(review.holders) or 'nobody'}"
 
     def undoing(self, review: Review) -> str:
         if review.undo_to and not review.ruled.mistake:
@@ -286,13 +302,15 @@ class Script:
         if not view.cards:
             return ["No card is up yet."]
         *under, top = view.cards
-        if now := view.chase:
-            cards = (card_under(one, gentle=now.gentle) for one in under)
-            return [card(top, gentle=now.gentle), *cards, " ".join(chase(now))]
+        gentle = bool(view.chase and view.chase.gentle)
+        lines = [card(top, self._deck, gentle=gentle)]
+        lines += (card_under(one, self._deck, gentle=gentle) for one in under)
+        if view.chase:
+            return [*lines, " ".join(chase(view.chase))]
         turn = f" {self.names[view.turn]} turns up next." if view.turn else ""
         left = sum(seat.pile for seat in view.seats)
         stack = f"The stack has {count(view.stack, 'card')}, with {left} to come.{turn}"
-        return [card(top), *map(card_under, under), stack]
+        return [*lines, stack]
 
     def scores(self, view: View) -> list[str]:
         """All that the seats show, and how the last stack was won."""

@@ -312,11 +312,11 @@ class Playing(BaseStage):
         self.started, self.going_on, twist, lines = True, False, self.game.rules.twist, []
         self.farmyard.is_open = False
         if barn := self.game.rules.barn:
-            lines += phrases.goal(barn)
+            lines += phrases.goal(barn, self.game.rules.deck)
         if party.match:
             lines.append(f"Game {phrases.NUMBERS[party.match.game]} of {phrases.NUMBERS[GAMES]}.")
         if twist:
-            lines += ["Here is the twist.", phrases.twist_taught(twist)]
+            lines += ["Here is the twist.", phrases.twist_taught(self.game.rules)]
             self.game.hold(sum(map(len, lines)) / READING_RATE)  # With no voice, it has to be read.
         elif party.streak and party.streak.to_beat:
             lines.append(f"Your streak to beat is {party.streak.to_beat}.")

@@ -24,7 +24,7 @@ from voice_oink.table.evening.exercises import Exercise, exercises, quiet_cards
 from voice_oink.table.evening.stage import BaseStage, StageContext
 from voice_oink.table.feedback import STRAYS
 from voice_oink.table.news import Lesson, Notice, Phase, View
-from voice_oink.wording import listed
+from voice_oink.wording import capital, listed
 
 TRIES = 3
 """Then it moves on, so that a player who can't be heard doesn't hold up the table."""
@@ -83,7 +83,7 @@ class Practice(BaseStage):
 
     def view(self) -> View:
         cards = quiet_cards(self.rules)
-        lesson = Lesson("", None, "no pair and no pig", self._rules, self._rules)
+        lesson = Lesson("", None, "nothing to call", self._rules, self._rules)
         if one := self._exercise:
             cards, names = one.cards, listed([player.name for player in one.players])
             lesson = Lesson(names, one.call, one.why, len(self._done) + 1, self._rules)
@@ -198,8 +198,8 @@ class Practice(BaseStage):
         elif one.lap:
             self.announcer.say(*self._call_up(one), one.question)
         else:
-            cards = " ".join(map(phrases.card, one.cards))
-            lead = [cards, one.rule] if one.rule else [f"{one.why.capitalize()}."]
+            cards = " ".join(phrases.card(card, self.rules.deck) for card in one.cards)
+            lead = [cards, one.rule] if one.rule else [f"{capital(one.why)}."]
             self.announcer.say(*lead, self._prompt(one))
 
     def _call_up(self, one: Exercise) -> list[str]:
@@ -236,7 +236,7 @@ class Practice(BaseStage):
     def _is_ours(self, one: Exercise, onset: float, *, named: bool) -> bool:
         """Whether to ignore a sound made while we speak. The right call counts even then."""
         if named:
-            return self.announcer.may_have_echoed(onset, [one.call])
+            return self.announcer.may_have_echoed(onset, [one.call.casefold()])
         return self.announcer.holding or self.announcer.was_read_out(onset)
 
     def _after_silence(self, one: Exercise) -> None:

@@ -11,21 +11,18 @@ from typing import Any
 from voice_oink.errors import OinkError
 from voice_oink.game.cards import CALLS
 from voice_oink.game.rules import MOST_PLAYERS, Speed, check_name, name_key
-from voice_oink.settings import Entrant, GameKind, Settings, id_among, new_id
+from voice_oink.settings import USUAL_KEYS, Entrant, GameKind, Settings, id_among, new_id
 from voice_oink.table.news import KeyStyle
 
 FAMILY = "Family"
 BOT_NAMES = ("Robo Rosie", "Tin Tom", "Gizmo", "Clockwork Kate", "Sprocket", "Rusty")
 """One for each seat."""
 
-CALL_KEYS = dict(zip(CALLS.values(), "mbwcpho", strict=True))
-"""Each call's first letter, but C for the cat, whose M the cow has."""
+CALL_KEYS = dict(zip(CALLS.values(), USUAL_KEYS, strict=False))
 SLAP_KEYS = "alvqpm"
 """Far apart, so that hands don't meet."""
 SWITCH_KEYS = ("space", "enter", *"z/x.")
 """First what most switch interfaces send, and then the keyboard's corners."""
-SPARE_KEYS = "1234567890qwertyuiopasdfghjklzxcvbnm,./;-="
-"""Forty-two: enough for six players with seven calls each."""
 ALOUD = (KeyStyle.NONE, KeyStyle.SLAP)
 """The styles of play that need a microphone."""
 
@@ -59,7 +56,7 @@ def family(settings: Settings) -> Settings:
 def keys_alone(settings: Settings) -> Settings:
     """The table for a machine with no microphone."""
     player = replace(person(settings, "Player"), channel=None, call_keys=CALL_KEYS, phone=None)
-    return with_rivals(settings.seating([player]))
+    return with_rivals(settings.seating([player]).rekeyed())
 
 
 def with_rivals(settings: Settings, speed: Speed = Speed.MEDIUM) -> Settings:
@@ -85,7 +82,7 @@ def with_rules(settings: Settings, values: Mapping[str, Any]) -> Settings:
 
 def is_ready_made(settings: Settings) -> bool:
     """Whether nobody has chosen this table, so that the next evening may make it afresh."""
-    tables = [settings, Settings(), keys_alone(Settings())]
+    tables = [settings, Settings(), keys_alone(Settings(rules=settings.rules))]
     tables += (family(Settings(game=game)) for game in (GameKind.RACE, GameKind.AUTO))
     own, *ready_made = ([replace(one, id="-") for one in table.players] for table in tables)
     return own in ready_made
@@ -171,20 +168,16 @@ def key_style(player: Entrant) -> KeyStyle:
 
 def with_keys(settings: Settings, player: Entrant, style: KeyStyle) -> Settings:
     """Keys that nobody else has, in place of those they had, and a microphone if they need one."""
-    taken = {key for other in settings.players if other.id != player.id for key, _ in other.keys}
-
-    def take(*liked: str) -> str:
-        key = next(key for key in (*liked, *SPARE_KEYS) if key not in taken)
-        taken.add(key)
-        return key
-
     # A phone's switch is on its screen, and leaves the space bar to the table.
-    switches = () if player.phone else SWITCH_KEYS
+    liked = {KeyStyle.SLAP: SLAP_KEYS, KeyStyle.SWITCH: () if player.phone else SWITCH_KEYS}
+    free = settings.free_keys(player, *liked.get(style, USUAL_KEYS))
+    calls = settings.rules.deck.calls.values() if style is KeyStyle.CALLS else ()
     return settings.changed(
         player,
-        slap_key=take(*SLAP_KEYS) if style is KeyStyle.SLAP else None,
-        switch_key=take(*switches) if style is KeyStyle.SWITCH else None,
-        call_keys={call: take(key) for call, key in CALL_KEYS.items() if style is KeyStyle.CALLS},
+        slap_key=next(free, None) if style is KeyStyle.SLAP else None,
+        switch_key=next(free, None) if style is KeyStyle.SWITCH else None,
+        call_keys=dict(zip(calls, free, strict=False)),
+        unused_keys=(),
         channel=player.channel or 1 if style in ALOUD else player.channel,
     )
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from voice_oink.game import levels, together
-from voice_oink.game.cards import LESSONS
 from voice_oink.game.dealer import shuffled
 from voice_oink.game.events import Event
 from voice_oink.game.farm import Harvest
@@ -110,7 +109,7 @@ class Scoresheet:
         records = {
             n: one for n, one in self._records().items() if self.is_party and one != Record()
         }
-        twist = twist_in_short(game.rules.twist) if game.rules.twist else None
+        twist = twist_in_short(game.rules) or None
         return PartyView(self._match_view(), twist, streak=streak, records=records)
 
     def _players(self) -> tuple[Player, ...]:
@@ -138,18 +137,18 @@ class Scoresheet:
         pace = max(settings.rules.pace, least_pace)
         rules = replace(settings.rules, pace=pace, sums=sums, barn=barn, twist=None)
         if barn:
-            deal = Deal.PRINTED if self._context.plan.deck else Deal.LIVELY
+            deal = Deal.PRINTED if self._context.plan.cards else Deal.LIVELY
             return replace(rules, penalty=Penalty.NONE, turns=False, auto_handicap=False, deal=deal)
         return replace(rules, twist=self._match.twist(rules)) if self._match else rules
 
     def _dealt(self, players: Sequence[Player], rules: Rules, seed: int) -> Opening:
-        settings, deck = self._family.settings, self._context.plan.deck
+        settings, planned = self._family.settings, self._context.plan.cards
         cards = settings.cards or (self._match.cards(rules) if self._match else None)
         opening = Opening(Seed(seed), {player.name: () for player in players})
-        if deck or not rules.barn:
-            opening = Opening.dealt(players, deck or shuffled(rules, seed, cards), seed)
+        if planned or not rules.barn:
+            opening = Opening.dealt(players, planned or shuffled(rules, seed, cards), seed)
         teaches = settings.practice and settings.people and self._family.seating.teaches_in_play
-        lessons = tuple(one for one in LESSONS if teaches and one not in settings.taught)
+        lessons = tuple(one for one in rules.deck.lessons if teaches and one not in settings.taught)
         return replace(opening, lessons=lessons)
 
     def _records(self) -> dict[str, Record]:

@@ -5,28 +5,34 @@ from dataclasses import replace
 
 from voice_oink.errors import OinkError
 from voice_oink.game.callers import check_sharing
+from voice_oink.game.cards import Deck
 from voice_oink.game.rules import Level, Player, Rules
 from voice_oink.heard import LONGEST_CALL, OneSound
 from voice_oink.hearing.hearing import Microphone
+from voice_oink.hearing.voices.likeness import too_alike
 from voice_oink.hearing.voices.voice import ONE_SOUND, Voice
 from voice_oink.settings import Entrant, Settings, check
 from voice_oink.sound.live.devices import NO_MICROPHONE, Input
 from voice_oink.sound.live.picking import NoSuchChannel, WhichTwin, pick_among
 from voice_oink.table.audio.devices import wanted
+from voice_oink.table.enroll.learning import alike_words
 from voice_oink.table.evening.effects import World
 from voice_oink.table.evening.phrases import Script
 from voice_oink.table.news import SeatView
-from voice_oink.table.pipeline import HOLD_ROOM, GameConfig
+from voice_oink.table.pipeline import HOLD_ROOM, GameConfig, for_deck, known_words
 from voice_oink.wording import as_sentence, listed
 
 
 class Seating:
     """All goes by the players' names, as in a game. Make another after any change."""
 
-    def __init__(self, settings: Settings, voices: Mapping[str, Voice], world: World):
+    def __init__(
+        self, settings: Settings, voices: Mapping[str, Voice], deck_voice: Voice, world: World
+    ) -> None:
         """`voices` has one for every player, if only an empty one."""
-        self.settings, self.voices, self._world = settings, voices, world
-        self.script = Script([player.name for player in settings.players])
+        self.settings, self._deck_voice, self._world = settings, deck_voice, world
+        self.voices = {name: for_deck(voice, settings.rules.deck) for name, voice in voices.items()}
+        self.script = Script([player.name for player in settings.players], settings.rules.deck)
         self._found = {player.name: self._find(player) for player in settings.players}
         self.picked = {name: one for name, one in self._found.items() if isinstance(one, Input)}
         self.inputs = tuple(dict.fromkeys(self.picked.values()))
@@ -48,8 +54,9 @@ class Seating:
 
     @property
     def teaches_in_play(self) -> bool:
-        """If not, there is a practice round first. With no speech model, it learns every call."""
-        return (self.settings.party or self.together) and self._world.hears_words
+        """If not, there is a practice round first, which can learn calls that aren't yet heard."""
+        heard = self._world.hears_words and not self._unheard_calls()
+        return (self.settings.party or self.together) and heard
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -89,17 +96,37 @@ class Seating:
 
     def warnings(self) -> Iterator[str]:
         """For anybody whose calls can't be heard, or whose name won't be said."""
-        for player in self.settings.people:
-            lacking = [call for call in self.settings.rules.calls if self.needs_word(player, call)]
-            if player.listened_to and lacking and not self._world.hears_words:
+        settings, deck = self.settings, self.settings.rules.deck
+        why = "Without takes" if self._world.hears_words else "With no speech model"
+        for player in settings.people:
+            lacking = [call for call in self._unheard_calls() if self.needs_word(player, call)]
+            if player.listened_to and lacking:
                 yield (
-                    f"With no speech model, {player.name} can't be heard to call "
-                    f"{listed(lacking, 'or')}. Teach the game their sounds, in set-up or with "
-                    "`oink enroll NAME --all`, or use keys."
+                    f"{why}, {player.name} can't be heard to call {listed(lacking, 'or')}. Teach "
+                    "the game their sounds, in set-up or with `oink enroll NAME --all`, "
+                    "or use keys."
                 )
+        if settings.listening and len(deck.sayable) < len(deck.kinds):
+            yield "A card whose name is a call isn't named aloud. To play by ear, rename it."
         for name, spoken in self.script.names.items():
             if spoken != name:
                 yield f'The announcer calls {name} "{spoken}", so as not to make a call.'
+
+    def clashes(self) -> list[str]:
+        """For the calls, sounds and voices that will be mixed up. It is slow."""
+        at_each = (self.names_on(column) for column in range(1, len(self.inputs) + 1))
+        groups = [[self._deck_voice], *([self.voices[name] for name in some] for some in at_each)]
+        alike = (text for group in groups for text in too_alike(group, self._world.network))
+        return [*alike_words(self.settings.rules.deck), *alike]
+
+    def known_words(self, deck: Deck) -> dict[str, str]:
+        return known_words(deck, self._world.knows) if self._world.hears_words else {}
+
+    def _unheard_calls(self) -> list[str]:
+        """Those that only a player's own takes would make heard."""
+        rules = self.settings.rules
+        words = self.known_words(rules.deck)
+        return [c for c in rules.calls if c not in words and not self._deck_voice.knows(c)]
 
     def _find(self, player: Entrant) -> Input | OinkError | None:
         if player.phone or not player.listened_to:
@@ -114,7 +141,7 @@ class Seating:
         """It knows these players' voices, and how long their calls may be."""
         names = [player.name for player in players]
         known = list(filter(self.has_voice, names))
-        if known and not any(map(self.has_one_sound, names)):
+        if (known or self._deck_voice.takes) and not any(map(self.has_one_sound, names)):
             known = names  # Hearing would take a microphone's only voice for every caller's.
         lengths = (
             p.call_length * (HOLD_ROOM if self.has_one_sound(p.name) else 1)
@@ -122,8 +149,15 @@ class Seating:
             else LONGEST_CALL
             for p in players
         )
-        voices = tuple(self.voices[name] for name in known)
+        voices = tuple(self._with_deck_takes(self.voices[name]) for name in known)
         return replace(microphone, longest=max(lengths, default=LONGEST_CALL), voices=voices)
+
+    def _with_deck_takes(self, voice: Voice) -> Voice:
+        """They serve for each call until the player has taught their own."""
+        lent = {
+            call: some for call, some in self._deck_voice.takes.items() if not voice.knows(call)
+        }
+        return replace(voice, takes={**voice.takes, **lent})
 
     def _how(self, player: Entrant) -> str:
         if player.bot:

@@ -8,11 +8,9 @@ from typing import Any
 
 from voice_oink.block import Samples
 from voice_oink.errors import OinkError
-from voice_oink.game.cards import OINK
 from voice_oink.game.history import Record
 from voice_oink.game.rules import MOST_PLAYERS
 from voice_oink.heard import Command, Heard, OneSound, Utterance
-from voice_oink.hearing.voices.likeness import too_alike
 from voice_oink.hearing.voices.voice import ONE_SOUND
 from voice_oink.settings import Entrant, Settings, check_values
 from voice_oink.sound.live.device_names import lasting
@@ -21,6 +19,7 @@ from voice_oink.sound.live.trouble import OUT_OF_PLAY, Fault, Trouble
 from voice_oink.table.audio.check import ADVICE, State
 from voice_oink.table.audio.devices import mono_advice, offered, worth_offering
 from voice_oink.table.evening import effects, phrases, roster
+from voice_oink.table.evening.deck_editor import DeckEditor
 from voice_oink.table.evening.joining import Joining
 from voice_oink.table.evening.menu import Item, Listing, yes_or_no
 from voice_oink.table.evening.stage import BaseStage, StageContext
@@ -62,6 +61,7 @@ class SetUp(BaseStage):
         self._clashes: list[str] = []
         self._broken: str | None = None
         self.joining = Joining(context, self.edit, self.say_back)
+        self.decks = DeckEditor(context, self.edit)
         if listens:
             self._looked(None)
             self.announcer.say(WELCOME)
@@ -152,14 +152,15 @@ class SetUp(BaseStage):
         if player.name not in self.seating.picked:
             raise OinkError(f"{player.name} needs a microphone for that.")
         courses: dict[object, Sequence[str]] = {
-            Course.VOICE: [OINK],
+            Course.VOICE: [self.settings.rules.deck.main_call],
             Course.CALLS: self.settings.rules.calls,
             Course.ONE_SOUND: [ONE_SOUND],
             Course.COMMANDS: list(Command),
         }
         labels = courses[course] if isinstance(course, Course) else course
         if all(teacher.player.id != player.id for teacher in self.teachers):
-            self.teachers.append(Teacher(self.context, player, labels))
+            voice, save = self.family.past.voices.get(player.id), partial(self.family.teach, player)
+            self.teachers.append(Teacher(self.context, player, labels, voice, save))
 
     def claim(self, player: Entrant, *, aloud: bool = False) -> None:
         """The microphone that is shouted into next is theirs."""
@@ -228,13 +229,13 @@ class SetUp(BaseStage):
         self.out.ask(effects.FindRecordings(player), found)
 
     def finish(self) -> None:
-        if self.seating.problem:
-            raise OinkError(self.seating.problem)
+        if self.seating.problem or self.decks.busy:
+            raise OinkError(self.seating.problem or "Finish with the deck first.")
         self.family.change(self._with_devices_named())
         self.done = True
 
     def obey(self, command: Command) -> None:
-        if self.seating.problem:
+        if self.seating.problem or self.decks.busy:
             self.say_back("We can't start yet.")
         else:
             self.finish()
@@ -342,10 +343,13 @@ class SetUp(BaseStage):
             hears_words=world.hears_words,
             record=world.record,
             together=seating.together,
+            decks=dict(self.family.past.decks),
+            editing=self.decks.stored if self.decks.is_open else None,
+            known_calls=tuple(seating.known_words(self.decks.stored)),
         )
 
     def _seat(self, player: Entrant, inputs: list[Input]) -> SeatSetup:
-        one, voice = self.seating.picked.get(player.name), self.seating.voices[player.name]
+        one, voice = self.seating.picked.get(player.name), self.family.voice(player)
         return SeatSetup(
             inputs.index(one) if one in inputs else None,
             self.world.states.get(one, State.WAITING) if one else None,
@@ -380,15 +384,11 @@ class SetUp(BaseStage):
         known = [
             (v.name, v.one_sound, *map(len, v.takes.values())) for some in voices for v in some
         ]
-        if (hearing := (known, [one.longest for one in config.microphones])) == self._hearing:
-            return
-
-        def clashes() -> list[str]:
-            return [text for some in voices for text in too_alike(some, network)]
-
-        self._hearing, network = hearing, self.world.network
-        self.out.ask(effects.Listen(config), lambda _: self.joining.listen(len(voices)))
-        self.out.ask(effects.Work(clashes), partial(setattr, self, "_clashes"))
+        hearing = known, [one.longest for one in config.microphones], config.rules.deck
+        if hearing != self._hearing:
+            self._hearing = hearing
+            self.out.ask(effects.Listen(config), lambda _: self.joining.listen(len(voices)))
+            self.out.ask(effects.Work(self.seating.clashes), partial(setattr, self, "_clashes"))
 
     def _with_devices_named(self) -> Settings:
         """Store devices by name, because their numbers and the system's default can change."""

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from voice_oink.errors import OinkError
-from voice_oink.game.cards import Animal
 from voice_oink.game.rules import Rules, Speed
 from voice_oink.options import Option, Section, options_of
 from voice_oink.settings import Entrant, Settings
@@ -14,7 +13,7 @@ from voice_oink.table.evening.menu import BACK, Item, Listing
 from voice_oink.table.evening.phrases import Script
 from voice_oink.table.evening.setting_up import Course, SetUp
 from voice_oink.table.news import KeyStyle
-from voice_oink.wording import as_sentence, listed
+from voice_oink.wording import as_sentence, capital, listed
 
 KEY_STYLES = {
     KeyStyle.NONE: "No keys",
@@ -23,8 +22,6 @@ KEY_STYLES = {
     KeyStyle.SLAP: "A slap key, then my voice",
 }
 _SECTIONS = (Section.GAME, Section.PACE, Section.RULES, Section.SOUNDS, Section.PARTY)
-FIRST_ANIMALS = (Animal.COW, Animal.SHEEP, Animal.PIG)
-"""Enough to begin with, for the smallest."""
 
 Back = Callable[[], Listing]
 
@@ -33,7 +30,8 @@ class SetupMenu:
     def __init__(self, setup: SetUp, extras: Sequence[Item]) -> None:
         """`extras` end the first listing."""
         self._setup, self._view, self._extras = setup, setup.setup_view(), extras
-        self._names = Script([player.name for player in setup.settings.everybody]).names
+        self._deck = setup.settings.rules.deck
+        self._names = Script([player.name for player in setup.settings.everybody], self._deck).names
 
     def main(self) -> Listing:
         view, setup = self._view, self._setup
@@ -52,6 +50,9 @@ class SetupMenu:
             name: one for name, one in options_of(Rules, Settings).items() if one.section is section
         }
         items = list(self._options(options, setup.settings.values, setup.change_rules, back))
+        if section is Section.GAME:
+            items = [Item("Animals", partial(self._animals, back)), *items]
+            items.append(Item("The deck", partial(self._decks, back)))
         if section is Section.PARTY and self._view.has_records:
             items.append(Item("Clear the records", setup.clear_records))
         return Listing(f"{section}.", [*items, Item(BACK, self.main)])
@@ -64,9 +65,7 @@ class SetupMenu:
         back: Back,
     ) -> Iterator[Item]:
         for name, option in options.items():
-            if option.several:
-                yield Item(option.title, partial(self._animals, option, back))
-            if option.several or not option.is_shown(now[name]):
+            if not option.is_shown(now[name]):
                 continue
             choices = {**option.choices, **{v: v for v in self._view.voices if name == "voice"}}
             items = [
@@ -77,18 +76,31 @@ class SetupMenu:
             title = f"{option.title}. Now: {choices.get(now[name], now[name])}."
             yield Item(option.title, partial(Listing, title, [*items, Item(BACK, back)]))
 
-    def _animals(self, option: Option, back: Back) -> Listing:
-        now, change = self._setup.settings.rules.dealt, self._setup.change_rules
-        chosen = {"All of them": option.default, "Cows, sheep and pigs": FIRST_ANIMALS}
-        for value, words in option.choices.items():
-            others = tuple(one for one in now if one != value)
-            if value not in now or len(others) > 1:
-                verb, values = ("Leave out", others) if value in now else ("Add", (*now, value))
-                chosen[f"{verb} the {words.lower()}"] = values
-        changes = {text: {"animals": to} for text, to in chosen.items() if set(to) != set(now)}
-        items = [self._does(text, partial(change, values)) for text, values in changes.items()]
-        title = f"{option.title}. Now: {listed([option.choices[one].lower() for one in now])}."
-        return Listing(title, [*items, Item(BACK, back)])
+    def _animals(self, back: Back) -> Listing:
+        deck, now = self._deck, self._setup.settings.rules.dealt
+
+        def named(names: Sequence[str]) -> str:
+            return listed([deck.plural(name) for name in names])
+
+        # Enough to begin with, for the smallest.
+        first = [*[name for name in deck.calls if name != deck.pig][:2], *filter(None, [deck.pig])]
+        chosen = {"All of them": list(deck.calls), capital(named(first)): first}
+        for name in deck.calls:
+            others = [one for one in now if one != name]
+            if name not in now or len(others) > 1:
+                verb, names = ("Leave out", others) if name in now else ("Add", [*now, name])
+                chosen[f"{verb} the {deck.plural(name)}"] = names
+        items = [
+            self._does(text, partial(self._setup.change_rules, {"animals": tuple(names)}))
+            for text, names in chosen.items()
+            if set(names) != set(now)
+        ]
+        return Listing(f"Animals. Now: {named(now)}.", [*items, Item(BACK, back)])
+
+    def _decks(self, back: Back) -> Listing:
+        others = (name for name in self._view.decks if name != self._deck.name)
+        items = [self._does(name, partial(self._setup.decks.choose, name)) for name in others]
+        return Listing(f"The deck. Now: {self._deck.name}.", [*items, Item(BACK, back)])
 
     def _players(self) -> Listing:
         settings, names = self._setup.settings, self._names

@@ -33,8 +33,8 @@ class Plan:
     """Seconds to wait at the end for another game."""
     has_set_up: bool = False
     """Whether the screen can show set-up."""
-    deck: tuple[Card, ...] = ()
-    """Cards in a chosen order, in place of a shuffle."""
+    cards: tuple[Card, ...] = ()
+    """In a chosen order, in place of a shuffle."""
     staged: bool = False
     """The voices are the demo's, and whoever is watching can't be heard."""
 

@@ -1,18 +1,17 @@
 """Taking a player's voice at a microphone: their takes of each sound, and their spoken name."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 
 from voice_oink.block import RATE, Samples
 from voice_oink.heard import Certainty, Heard, Utterance
 from voice_oink.hearing.voices.takes import MARGIN
-from voice_oink.hearing.voices.voice import TAKES_NEEDED
+from voice_oink.hearing.voices.voice import TAKES_NEEDED, Voice
 from voice_oink.settings import Entrant
 from voice_oink.sound.live.trouble import OUT_OF_PLAY, Fault, Trouble
 from voice_oink.sound.speech.chimes import Chime
-from voice_oink.table.enroll.enrollment import Enrollment, Feedback
+from voice_oink.table.enroll.enrollment import Enrollment, Feedback, Save
 from voice_oink.table.enroll.learning import as_take
 from voice_oink.table.enroll.take_catcher import Spoiled
 from voice_oink.table.evening.announcer import Line
@@ -32,13 +31,17 @@ LONGEST_NAME = 2.0
 class Teacher:
     """Answers are shown at once, and spoken when the player has stopped."""
 
-    def __init__(self, context: StageContext, player: Entrant, labels: Sequence[str]) -> None:
-        family, self._world, self._announcer = context.family, context.world, context.announcer
-        voice = family.past.voices.get(player.id)
-        self.player = player
-        self.enrollment = Enrollment(
-            voice, labels, self._world.network, partial(family.teach, player)
-        )
+    def __init__(
+        self,
+        context: StageContext,
+        player: Entrant,
+        labels: Sequence[str],
+        voice: Voice | None,
+        save: Save,
+    ) -> None:
+        """It listens at this player's microphone, for what the `voice` lacks."""
+        self.player, self._world, self._announcer = player, context.world, context.announcer
+        self.enrollment = Enrollment(voice, labels, self._world.network, save)
         self._unsaid: str | None = self.enrollment.prompt
         self._says_at = 0.0
         self._asked_for = self.enrollment.label

@@ -10,7 +10,6 @@ from functools import partial
 
 from voice_oink.block import Samples
 from voice_oink.game import events
-from voice_oink.game.cards import LESSONS, SUM, Animal
 from voice_oink.game.events import Event
 from voice_oink.game.history import Turn
 from voice_oink.game.live import Game
@@ -22,6 +21,7 @@ from voice_oink.table.evening.announcer import Line
 from voice_oink.table.evening.effects import Work
 from voice_oink.table.evening.stage import StageContext
 from voice_oink.table.news import Lesson
+from voice_oink.wording import capital
 
 REMINDER = 3.5
 """Seconds of silence after which the question is put again, once. A four-year-old takes 1.7."""
@@ -33,7 +33,7 @@ class Tutor:
     ) -> None:
         """`pass_on` is given what its corrections lead to."""
         self._context, self._announcer, self._world = context, context.announcer, context.world
-        self._game, self._pass_on = game, pass_on
+        self._game, self._deck, self._pass_on = game, game.rules.deck, pass_on
         self._turn: Turn | None = None
         """The last lesson, until its stack is taken."""
         self._tries: list[tuple[int, Samples]] = []
@@ -53,11 +53,15 @@ class Tutor:
         if isinstance(event, events.Reveal) and (turn := self._game.lesson) and turn.due:
             self._turn, self._tries, self._quiet_since = turn, [], self._world.now
             first = self._game.is_first and self._is_first(turn)
-            why = "Two of the same animal" if first else turn.due.why.capitalize()
-            if turn.lesson == SUM and event.under:
-                numbers = phrases.NUMBERS[event.under.value], phrases.NUMBERS[event.card.value]
-                why = "{} and {} make seven, and seven is for the pig".format(*numbers).capitalize()
-            self._ask(turn, f"{why}!")
+            why = phrases.two_alike(self._deck) if first else turn.due.why
+            if turn.due.is_sum and event.under:
+                why = (
+                    f"{phrases.NUMBERS[event.under.value]} and {phrases.NUMBERS[event.card.value]}"
+                )
+                why += " make seven"
+                if self._deck.pig in self._deck.sayable:
+                    why += f", and seven is for the {self._deck.pig}"
+            self._ask(turn, f"{capital(why)}!")
         elif (turn := self._turn) and turn.taken and turn.lesson:
             self._turn = None
             self._tick_off(turn.lesson)
@@ -102,18 +106,23 @@ class Tutor:
 
     def _ask(self, turn: Turn, *lead: str) -> None:
         """It never says the call, because its own echo could win the stack."""
-        animal = Animal.PIG if turn.lesson == SUM else turn.lesson
-        for text in (*lead, f"What does the {animal} say?"):
+        deck, name = self._deck, turn.reveal.card.animal
+        question = phrases.question(name, deck)
+        if turn.due and turn.due.is_sum and deck.pig:
+            named = deck.pig in deck.sayable
+            question = phrases.question(deck.pig, deck) if named else "What is the call for seven?"
+        for text in (*lead, question):
             self._announcer.say(Line(text, holds=False, is_true=lambda: self._game.lesson is turn))
 
     def _is_first(self, turn: Turn) -> bool:
         """Whether it is the first lesson of this game, and of a pair."""
         first = next(one for one in self._game.chronicle.turns if one.lesson)
-        return first is turn and turn.lesson not in (SUM, Animal.PIG)
+        card, under = turn.reveal.card, turn.reveal.under
+        return first is turn and bool(under and under.animal == card.animal != self._deck.pig)
 
     def _tick_off(self, lesson: str) -> None:
-        family = self._context.family
-        taught = tuple(one for one in LESSONS if one in (*family.settings.taught, lesson))
-        more = len(taught) < len(LESSONS)
+        family, lessons = self._context.family, self._deck.lessons
+        taught = tuple(one for one in lessons if one in (*family.settings.taught, lesson))
+        more = len(taught) < len(lessons)
         if family.settings.practice:
             family.change(replace(family.settings, practice=more, taught=taught if more else ()))

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 from voice_oink.errors import OinkError
 from voice_oink.settings import Settings
-from voice_oink.store import history, voices
+from voice_oink.store import decks, history, voices
 from voice_oink.store.home import remove
 from voice_oink.store.settings_file import delete_player, save_settings
+from voice_oink.table.decks import deck_to_change, deck_voice, save_with_files
 from voice_oink.table.evening import effects
 
 
@@ -18,6 +19,14 @@ def carry_out(effect: effects.AtHome, notice: Callable[[str], None], *, remember
             return _recall(settings, notice, remember=remember)
         case _ if not remember:
             pass
+        case effects.FindDeck(name):
+            return (deck := decks.find_deck(name)), deck_voice(deck)
+        case effects.OpenDeck(name):
+            return (deck := deck_to_change(name)), deck_voice(deck)
+        case effects.SaveDeck():
+            return (deck := save_with_files(*effect)), deck_voice(deck)
+        case effects.DeleteDeck(name):
+            remove([decks.own_folder(name)])
         case effects.SaveSettings(settings, before):
             save_settings(settings, before)
         case effects.SavePart():
@@ -47,7 +56,9 @@ def _recall(settings: Settings, notice: Callable[[str], None], *, remember: bool
         except OinkError as error:
             notice(str(error))
 
-    past = effects.Past()
+    past, deck = effects.Past(decks=decks.deck_names()), settings.rules.deck
+    with or_without():
+        past.deck_voice = deck_voice(deck)
     for player in (one for one in settings.everybody if not one.bot):
         with or_without():
             if voice := voices.load_voice(player, notice=notice):
@@ -56,6 +67,7 @@ def _recall(settings: Settings, notice: Callable[[str], None], *, remember: bool
                 past.spoken_names[player.id] = take
     if remember:
         with or_without():
-            past.records, past.parts = history.records(notice), history.left_by(settings.players)
+            past.records = history.records(notice)
+            past.parts = history.left_by(settings.players, deck)
             past.adapted, (past.harvests, past.farm_names) = history.adapted(), history.harvests()
     return past

@@ -11,6 +11,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from voice_oink.errors import OinkError
+from voice_oink.game.cards import ENGLISH
 from voice_oink.game.events import Resumed, Reveal
 from voice_oink.sound.speech.clips import Speech
 from voice_oink.sound.speech.music import cheer, tune
@@ -276,6 +277,7 @@ class Table:
             self._speech = wanted.voice, self._engines.enter_context(equipment.speech(wanted.voice))
         recogniser = self.equipment.recogniser()
         world.hears_words, world.network = recogniser.hears_words, recogniser.network
+        world.knows, language = recogniser.knows, self.evening.settings.rules.deck.language
         if self.evening.settings.party:  # Make these now, while nothing is being heard.
             tune()
             cheer()
@@ -286,11 +288,14 @@ class Table:
         else:
             world.microphones = calibrated(sockets(wanted.inputs), self.notice)
             players = self.evening.settings.players if wanted.purpose == "play" else ()
+            foreign = None
+            if language != ENGLISH and wanted.purpose != "set-up":  # That reopens at every change.
+                foreign = devices.enter_context(equipment.speech_in(language))
             source = devices.enter_context(
                 equipment.source(wanted.inputs, world.phones.pads(players))
             )
             self._voicing = Voicing(
-                self.evening, source.speaker, self._speech[1], equipment.patience
+                self.evening, source.speaker, self._speech[1], foreign, equipment.patience
             )
         self._live = LiveAudio(self.evening, source, wanted, recogniser, self._empty_outbox)
         devices.callback(self._let_go, self._live)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from math import inf
 
 from voice_oink.block import RATE
+from voice_oink.game.cards import ENGLISH, Animal
 from voice_oink.hearing.voices.takes import MARGIN
 from voice_oink.sound.speech.chimes import Chime, chime
 from voice_oink.sound.speech.clips import Speech
@@ -24,10 +25,17 @@ _CUT = MARGIN - RATE // 30  # Samples of a name's margins that would be a gap in
 
 class Voicing:
     def __init__(
-        self, evening: Evening, speaker: Loudspeaker, speech: Speech, patience: float
+        self,
+        evening: Evening,
+        speaker: Loudspeaker,
+        speech: Speech,
+        foreign: Speech | None,
+        patience: float,
     ) -> None:
+        """`foreign` is for the deck's own words, if they are not English and it has a voice."""
         self._evening, self._world, self._announcer = evening, evening.world, evening.announcer
         self._speaker, self._speech, self._patience = speaker, speech, patience
+        self._foreign = foreign
         self._zero = self._world.now
         """The evening's time at the start of the speaker's clock."""
         self._gives_up = inf
@@ -40,8 +48,9 @@ class Voicing:
 
     def prepare(self, texts: Iterable[str]) -> None:
         names = self._own_names()
-        parts = (part for text in texts for part in _split(text, names))
-        self._speech.prepare([part for part in parts if part not in names])
+        for part in (part for text in texts for part in _split(text, names) if part not in names):
+            for speech, words in self._by_language(part):
+                speech.prepare([words])
 
     def sound(self, sound: PlaySound) -> None:
         settings = self._evening.settings
@@ -87,12 +96,26 @@ class Voicing:
 
     def _clip(self, text: str) -> Waveform | None:
         """With the names that players have said themselves. None until all of it has been made."""
-        names, clips = self._own_names(), []
+        names, clips = self._own_names(), list[Waveform | None]()
         for part in _split(text, names):
-            if (clip := names.get(part) or self._speech.clip(part, wait=self._patience)) is None:
-                return None
-            clips.append(clip)
-        return clips[0] if len(clips) == 1 else spliced(clips)
+            spoken = (by.clip(words, wait=self._patience) for by, words in self._by_language(part))
+            clips += [names[part]] if part in names else spoken
+        if None in clips:
+            return None
+        return clips[0] if len(clips) == 1 else spliced([clip for clip in clips if clip])
+
+    def _by_language(self, text: str) -> list[tuple[Speech, str]]:
+        """Who says what. With no voice for the deck, our own animals go by their English names."""
+        deck, speech, foreign = self._evening.settings.rules.deck, self._speech, self._foreign
+        if deck.language == ENGLISH:
+            return [(speech, text)]
+        if not foreign or foreign.problem:
+            for kind in (kind for kind in deck.kinds if kind.picture in set(Animal)):
+                text = re.sub(_any_of([kind.name]), kind.picture, text, flags=re.IGNORECASE)
+            return [(speech, text)]
+        own = (words for k in deck.kinds for words in (k.name, k.call, k.plural) if words)
+        parts = re.split(rf"({_any_of(own)}(?:, \d)?[.!?]?)", text, flags=re.IGNORECASE)
+        return [(foreign if at % 2 else speech, part) for at, part in enumerate(parts) if part]
 
     def _own_names(self) -> dict[str, Waveform]:
         family = self._evening.family
@@ -118,6 +141,10 @@ def _split(text: str, names: dict[str, Waveform]) -> list[str]:
     """A name that has grown an ending, like "Ann's", is left to the engine."""
     if not names:
         return [text]
-    pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    parts = re.split(rf"(?<!\w)({pattern})(?![\w'])", text)
+    parts = re.split(f"({_any_of(names)})", text)
     return [part if part in names else part.lstrip(" ,.!:") for part in parts]
+
+
+def _any_of(words: Iterable[str]) -> str:
+    """A pattern for these as whole words."""
+    return rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})(?![\w'])"

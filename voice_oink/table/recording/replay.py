@@ -63,6 +63,11 @@ class Replay:
                 f"The audio ends at {self.seconds:.2f} s, which leaves out"
                 f" {count(len(late), 'card')} from {min(late):g} s on. Times are in seconds."
             )
+        config = self._audio.config
+        voices = [voice for microphone in config.microphones for voice in microphone.voices]
+        for call in config.rules.calls if config.microphones and not game.header.recorded else ():
+            if call not in self._pipeline.words and not any(one.knows(call) for one in voices):
+                found.append(f'The speech model doesn\'t know "{call}", and nobody has taught it.')
         if game.cut_off:
             found.append(f"This recording was cut off after {self.seconds:.1f} s.")
         return found

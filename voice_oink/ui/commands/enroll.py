@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from voice_oink.errors import OinkError
-from voice_oink.game.cards import CALLS, OINK
-from voice_oink.game.rules import check_name
+from voice_oink.game.cards import FARM, Deck
+from voice_oink.game.rules import Rules, check_name
 from voice_oink.heard import OneSound
 from voice_oink.settings import Entrant, Settings, id_among
+from voice_oink.store.decks import find_deck
 from voice_oink.store.settings_file import known_players
 from voice_oink.store.voices import load_voice
 from voice_oink.table.enroll.enrollment import label_named
@@ -30,6 +31,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         "make it at the microphone; may be repeated (default: oink, at the microphone)",
     )
     parser.add_argument("--all", action="store_true", help="ask for every call that is missing")
+    parser.add_argument("--deck", default=FARM.name, metavar="NAME_OR_FOLDER", help="whose calls")
     parser.add_argument(
         "--one-sound",
         choices=[choice.value for choice in OneSound],
@@ -40,32 +42,32 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    name = args.name.strip()
+    name, deck = args.name.strip(), find_deck(args.deck)
     check_name(name)
     player = Entrant(name, args.device, args.channel, id=id_among(known_players(notice), name))
     files: dict[str, list[Path]] = {}
     for call, *paths in args.call:
-        files.setdefault(label_named(call), []).extend(map(Path, paths))
+        files.setdefault(label_named(call, deck), []).extend(map(Path, paths))
     asked = [label for label, paths in files.items() if not paths]
     if given := {label: paths for label, paths in files.items() if paths}:
         for warning in enroll_files(player, given):
             notice(warning)
         print(plain(f"Learnt {name}'s {listed(list(given))}."))
     if args.all:
-        asked += [OINK, *CALLS.values()]
+        asked += [deck.main_call, *deck.calls.values()]
     if asked or not (args.call or args.one_sound):
-        _at_microphone(player, asked or [OINK])
+        _at_microphone(player, asked or [deck.main_call], deck)
     if args.one_sound:
         choose_one_sound(player, OneSound(args.one_sound))
-    for warning in clashes_of(player):
+    for warning in clashes_of(player, deck):
         notice(warning)
     return 0
 
 
-def _at_microphone(player: Entrant, labels: Sequence[str]) -> None:
+def _at_microphone(player: Entrant, labels: Sequence[str], deck: Deck) -> None:
     """A set-up of their own, which seats nobody at the remembered table."""
     load_voice(player)  # A damaged one is refused before any take.
-    table, setup = typed_set_up(alone := Settings((player,)), alone)
+    table, setup = typed_set_up(alone := Settings((player,), Rules(deck=deck)), alone)
     try:
         if player.name not in setup.seating.picked:
             raise OinkError(str(setup.seating.refusal_of(player)))

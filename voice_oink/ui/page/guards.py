@@ -42,8 +42,8 @@ def only_our_page(port: int, socket_path: str) -> Middleware:
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         host = request.headers.get("Host", "").lower()
         origin = request.headers.get("Origin")
-        # A browser names the origin of every socket, but not of a page that a person opens.
-        opened_by_hand = origin is None and request.path != socket_path
+        # A browser names the origin of a socket or a post, but not of a page that a person opens.
+        opened_by_hand = origin is None and request.path != socket_path and request.method != "POST"
         if host not in own_hosts(port) or not (opened_by_hand or origin == f"http://{host}"):
             raise web.HTTPForbidden(text=f"The table is only at http://{ADDRESS}:{port}/\n")
         return await handler(request)

@@ -6,13 +6,14 @@ from typing import Any, TypeVar
 
 from voice_oink.errors import OinkError
 from voice_oink.game import events
-from voice_oink.game.cards import CALLS
+from voice_oink.game.cards import MOST_KINDS
 from voice_oink.game.review import Ruled
 from voice_oink.game.rules import Rules, Speed
 from voice_oink.game.wire import plain, to_json
 from voice_oink.heard import Command
 from voice_oink.options import options_of
 from voice_oink.settings import Entrant, Settings
+from voice_oink.store.pictures import Picture
 from voice_oink.store.schema import Verbatim, read_as
 from voice_oink.store.settings_file import typed_values
 from voice_oink.table.evening import phrases, roster
@@ -24,6 +25,7 @@ from voice_oink.table.evening.setting_up import Course, SetUp
 from voice_oink.table.evening.setup_menu import KEY_STYLES
 from voice_oink.table.news import KeyStyle, Levels, Overheard, SetupView, View
 from voice_oink.ui.page.pages import Message
+from voice_oink.ui.page.pictures import deck_message
 
 T = TypeVar("T")
 
@@ -35,18 +37,15 @@ def _declared(*kinds: type) -> list[Message]:
             "section": one.section,
             "title": one.title,
             "choices": [*one.choices.items()],
-            "several": one.several,
             "hidden_at": [one.default] * one.covered,
         }
         for name, one in options_of(*kinds).items()
     ]
 
 
-_WORDS = {
-    "phrases": {command: phrases.how_to(command).strip('"') for command in Command},
-    "animals": list(CALLS),
-}
+_WORDS = {"phrases": {command: phrases.how_to(command).strip('"') for command in Command}}
 _SETUP_WORDS = {
+    "most_kinds": MOST_KINDS,
     "table_options": _declared(Rules, Settings),
     "player_options": _declared(Entrant),
     "key_styles": list(KEY_STYLES.items()),
@@ -57,18 +56,19 @@ _SETUP_WORDS = {
 
 def table_screen(view: View, settings: Settings, *, demo: bool = False) -> Message:
     """All that a page needs, even one that has only just opened."""
-    players = settings.players
+    players, calls = settings.players, settings.rules.deck.calls
     return _WORDS | {
         "kind": "table",
         "view": plain(view),
         "verdict": view.verdict and to_json(view.verdict),
         "demo": demo,
+        "deck": deck_message(settings.rules.deck),
         "faces": faces(settings),
         "ending": view.chase and phrases.ending(view.chase),
         "limit": view.chase and view.chase.barn.limit,
         "listened_to": [player.name for player in players if player.listened_to],
         "call_keys": [
-            {animal: player.call_keys[c] for animal, c in CALLS.items() if c in player.call_keys}
+            {animal: player.call_keys[c] for animal, c in calls.items() if c in player.call_keys}
             for player in players
         ],
         "keys": [key for player in players for key, _ in player.laptop_keys],
@@ -83,6 +83,8 @@ def setup_screen(view: SetupView) -> Message:
             "kind": "setup",
             **plain(view),
             "faces": faces(view.settings),
+            "deck": deck_message(view.settings.rules.deck),
+            "editing": view.editing and deck_message(view.editing),
             "dealt": view.settings.rules.dealt,
             "bots_may_play": not view.settings.chose_together,
             "keys": [
@@ -130,8 +132,24 @@ def _player(setup: SetUp, message: Message) -> Entrant:
     return setup.player(field(message, "player", str))
 
 
-def _changes(player: Entrant | None, message: Message) -> dict[str, Any]:
-    return typed_values(player, field(message, "changes", dict))
+def _changes(setup: SetUp, player: Entrant | None, message: Message) -> dict[str, Any]:
+    return typed_values(player, field(message, "changes", dict), setup.settings.rules.deck)
+
+
+def _deck(setup: SetUp, message: Message) -> str:
+    """Only one that is listed: a folder is for the command line."""
+    if (name := field(message, "name", Verbatim)) not in setup.family.past.decks:
+        raise OinkError("That deck has gone.")
+    return name
+
+
+def _card(message: Message) -> int:
+    return field(message, "card", int)
+
+
+def _set_picture(setup: SetUp, message: Message) -> None:
+    if isinstance(picture := message.get("picture"), Picture):  # The server has checked it.
+        setup.decks.set_picture(_card(message), field(message, "name", str), *picture)
 
 
 def _ruled(message: Message) -> Ruled:
@@ -144,8 +162,8 @@ _SET_UP: Mapping[str, Callable[[SetUp, Message], object]] = {
     "add_bot": lambda s, _: s.edit(partial(roster.with_bots, more=1, speed=Speed.SLOW)),
     "remove": lambda s, m: s.remove(_player(s, m)),
     "call_back": lambda s, m: s.edit(partial(roster.joined, player=_player(s, m))),
-    "change_player": lambda s, m: s.change_player(_player(s, m), _changes(_player(s, m), m)),
-    "change_rules": lambda s, m: s.change_rules(_changes(None, m)),
+    "change_player": lambda s, m: s.change_player(_player(s, m), _changes(s, _player(s, m), m)),
+    "change_rules": lambda s, m: s.change_rules(_changes(s, None, m)),
     "choose_keys": lambda s, m: s.choose_keys(_player(s, m), field(m, "style", KeyStyle)),
     "keys_for_all": lambda s, _: s.keys_for_all(),
     "look_again": lambda s, _: s.look_again(),
@@ -158,6 +176,19 @@ _SET_UP: Mapping[str, Callable[[SetUp, Message], object]] = {
     "delete": lambda s, m: s.delete(_player(s, m), s.context.ask),
     "clear_records": lambda s, _: s.context.ask(s.clear_records()),
     "record": lambda s, m: setattr(s.world, "record", field(m, "on", bool)),
+    "choose_deck": lambda s, m: s.decks.choose(_deck(s, m)),
+    "open_deck": lambda s, m: s.decks.open(_deck(s, m)),
+    "new_deck": lambda s, _: s.decks.open(None),
+    "close_deck": lambda s, _: s.decks.close(),
+    "delete_deck": lambda s, _: s.context.ask(s.decks.delete()),
+    "name_deck": lambda s, m: s.decks.rename(field(m, "name", str)),
+    "deck_language": lambda s, m: s.decks.set_language(field(m, "language", str)),
+    "set_picture": _set_picture,
+    "name_card": lambda s, m: s.decks.set_name(_card(m), field(m, "name", str)),
+    "set_call": lambda s, m: s.decks.set_call(_card(m), field(m, "call", str)),
+    "set_pig": lambda s, m: s.decks.set_pig(_card(m), field(m, "pig", bool)),
+    "teach_card": lambda s, m: setattr(s, "teachers", [s.decks.teacher(_card(m))]),
+    "remove_card": lambda s, m: s.context.ask(s.decks.remove(_card(m))),
     "play": lambda s, _: s.finish(),
 }
 _GAME: Mapping[str, Callable[[Disputes, Message], object]] = {

@@ -4,18 +4,28 @@ import asyncio
 import errno
 import json
 import logging
+import re
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from aiohttp import WSCloseCode, WSMsgType, web
 from aiohttp.http import HttpProcessingError
 
 from voice_oink.errors import OinkError
+from voice_oink.store import history
+from voice_oink.store.pictures import LARGEST_PICTURE, shrunk
+from voice_oink.ui import progress
 from voice_oink.ui.page import guards
 from voice_oink.ui.page.pages import Pages, Send
+from voice_oink.ui.page.pictures import deck_picture
+from voice_oink.wording import as_sentence
+
+T = TypeVar("T")
 
 STATIC = Path(__file__).parent / "static"
 SOCKET_PATH = "/socket"
@@ -56,7 +66,10 @@ async def serving(listener: socket.socket, pages: Pages) -> AsyncIterator[str]:
         client_max_size=guards.LARGEST_MESSAGE,
     )
     routes = _Routes(pages, port)
-    app.add_routes([web.get(SOCKET_PATH, routes.socket), web.get("/{file:.*}", routes.file)])
+    app.router.add_get(SOCKET_PATH, routes.socket)
+    app.router.add_post("/picture", routes.upload)
+    app.router.add_get("/progress/{player}.{kind:json|csv|png}", routes.progress)
+    app.router.add_get("/{file:.*}", routes.file)
     # A request that isn't HTTP, or a tab that closes at any moment, is no reason for a traceback.
     for logger in ("aiohttp.server", "asyncio"):
         logging.getLogger(logger).addFilter(_is_our_fault)
@@ -78,6 +91,7 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
 class _Routes:
     def __init__(self, pages: Pages, port: int) -> None:
         self._pages = pages
+        self._slow = ThreadPoolExecutor(1, "page")  # Only one: matplotlib's settings are shared.
         self._policy = {"Content-Security-Policy": guards.content_policy(port)}
         self._outboxes: dict[asyncio.Task[None], asyncio.Queue[str | None]] = {}
         # A request only ever picks from this list, so no path can lead outside it.
@@ -90,10 +104,36 @@ class _Routes:
     async def file(self, request: web.Request) -> web.Response:
         path = self._files.get(request.match_info["file"] or "index.html")
         if path is None:
-            raise web.HTTPNotFound
+            return deck_picture(request.match_info["file"].removeprefix("art/"))
         policy = self._policy if path.suffix == ".html" else {}
         headers = {"Content-Type": TYPES[path.suffix], **guards.HEADERS, **policy}
         return web.Response(body=path.read_bytes(), headers=headers)
+
+    async def upload(self, request: web.Request) -> web.Response:
+        """A photo for the deck that is being changed, which is too large for the socket."""
+        if (request.content_length or 0) > LARGEST_PICTURE:
+            raise web.HTTPBadRequest(text=f"It is over {LARGEST_PICTURE // 10**6} MB.")
+        if not re.fullmatch("[0-9]{1,4}", card := request.query.get("card", "")):
+            raise web.HTTPBadRequest(text="It is for no card.")
+        content = await request.clone(client_max_size=LARGEST_PICTURE + 1).read()
+        picture, name = await self._in_turn(shrunk, content), request.query.get("name", "")
+        self._pages.act(
+            {"action": "set_picture", "card": int(card), "name": name, "picture": picture}
+        )
+        return web.Response()
+
+    async def progress(self, request: web.Request) -> web.Response:
+        answer = await self._in_turn(
+            _progress, request.match_info["player"], request.match_info["kind"]
+        )
+        answer.headers.update(guards.HEADERS)
+        return answer
+
+    async def _in_turn(self, job: Callable[..., T], *arguments: object) -> T:
+        try:
+            return await asyncio.wrap_future(self._slow.submit(job, *arguments))
+        except OinkError as error:
+            raise web.HTTPBadRequest(text=as_sentence(str(error))) from error
 
     async def socket(self, request: web.Request) -> web.WebSocketResponse:
         if len(self._outboxes) >= guards.MOST_PAGES:
@@ -129,10 +169,23 @@ class _Routes:
 
     async def hang_up(self) -> None:
         """Let each page have what is still on its way, then close its line."""
+        self._slow.shutdown(wait=False, cancel_futures=True)
         for outbox in self._outboxes.values():
             outbox.put_nowait(None)
         if self._outboxes:
             await asyncio.wait(list(self._outboxes), timeout=2)
+
+
+def _progress(player_id: str, kind: str) -> web.Response:
+    player = next((one for one in history.players() if one.id == player_id), None)
+    if not player or not (found := progress.chances_of(player)):
+        raise OinkError("No call has been due for this player yet.")
+    if kind == "json":
+        return web.json_response({"rows": progress.rows(found), "note": progress.CAVEAT})
+    if kind == "csv":
+        return web.Response(body=progress.spreadsheet(player.name, found), content_type="text/csv")
+    progress.draw(player.name, found, picture := BytesIO())
+    return web.Response(body=picture.getvalue(), content_type="image/png")
 
 
 async def _write(line: web.WebSocketResponse, outbox: asyncio.Queue[str | None]) -> None:

@@ -6,7 +6,7 @@ from voice_oink.game.cards import Animal
 
 Picture = tuple[str, ...]
 
-ANIMALS: Mapping[Animal, Picture] = {
+ANIMALS: Mapping[str, Picture] = {
     Animal.COW: (
         r"  (\_____/)  ",
         r"<=/ ##    \=>",
@@ -65,15 +65,8 @@ ANIMALS: Mapping[Animal, Picture] = {
     ),
 }
 
-COLOURS: Mapping[Animal, str] = {
-    Animal.COW: "green",
-    Animal.SHEEP: "default",
-    Animal.DOG: "red",
-    Animal.CAT: "cyan",
-    Animal.CHICK: "yellow",
-    Animal.DONKEY: "bright_blue",
-    Animal.PIG: "bright_magenta",
-}
+COLOURS = ("green", "default", "red", "cyan", "yellow", "bright_blue", "bright_magenta")
+"""For a deck's kinds in turn."""
 
 MONKEY: tuple[Picture, Picture] = (
     (

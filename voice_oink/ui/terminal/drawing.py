@@ -1,5 +1,7 @@
 """The terminal table as one picture. It fits 80 by 24, and nothing is told by colour alone."""
 
+import textwrap
+
 from rich import box
 from rich.console import Group, RenderableType
 from rich.panel import Panel
@@ -95,11 +97,21 @@ class Drawing:
     def _card(self, card: Card | None, *, on_top: bool) -> Panel:
         if card is None:
             return Panel("", box.ROUNDED, border_style="dim", width=CARD_WIDTH, height=CARD_HEIGHT)
-        colour = art.COLOURS[card.animal]
+        kind, kinds = self._view.deck.kind(card.animal), self._view.deck.kinds
+        colour = art.COLOURS[kinds.index(kind) % len(art.COLOURS)]
+        in_letters = (
+            "",
+            "",
+            *(row.center(13) for row in textwrap.wrap(kind.name.upper(), 13)),
+            "",
+            "",
+            "",
+        )
+        picture = art.ANIMALS.get(kind.picture, in_letters)
         numbered = not (self._view.chase and self._view.chase.gentle)
         numeral = ("", *(row.replace("#", "█") * numbered for row in art.NUMERALS[card.value]))
         face = Text(no_wrap=True)
-        for animal, digit in zip(art.ANIMALS[card.animal], numeral, strict=True):
+        for animal, digit in zip(picture, numeral, strict=False):
             face.append(f"{animal:<15}", f"bold {colour}").append(self._signs(f"{digit}\n"))
         face.append(self._signs(f"\n{' '.join('●' * card.value * numbered):^21}"), colour)
         return Panel(

@@ -9,20 +9,31 @@ from pathlib import Path
 from typing import Any
 
 from voice_oink.errors import OinkError
+from voice_oink.game.cards import Deck
 from voice_oink.game.rules import MOST_PLAYERS, Rules, Speed
 from voice_oink.heard import OneSound
-from voice_oink.options import Option, options_of
-from voice_oink.settings import COMMAND_KEYS, PARTY, PRINTED, Entrant, GameKind, Settings
+from voice_oink.options import Option, Section, options_of
+from voice_oink.settings import (
+    COMMAND_KEYS,
+    PARTY,
+    PRINTED,
+    USUAL_KEYS,
+    Entrant,
+    GameKind,
+    Settings,
+)
+from voice_oink.store.decks import find_deck
 from voice_oink.store.schema import choose
 from voice_oink.table.audio.devices import find_microphones
 from voice_oink.table.audio.host_voice import NATURAL, host_voices
+from voice_oink.table.decks import deck_voice
 from voice_oink.table.evening import roster
 from voice_oink.ui.console import notice
 
 _TABLE, _PLAYER = options_of(Rules, Settings), options_of(Entrant)
 _KEYS = {
     "slap": ("slap_key", "NAME=KEY", "slap this key, then call"),
-    "keys": ("call_keys", "NAME[=KEYS]", f"a key for each of {', '.join(roster.CALL_KEYS)}"),
+    "keys": ("call_keys", "NAME[=KEYS]", "a key for each call, in the deck's order"),
     "switch": ("switch_key", "NAME=KEY", "one key for whichever call is due"),
 }
 _SEATING = {"team": 1, "slap": 1, "one_sound": 1, "keys": None, "switch": None}
@@ -47,19 +58,21 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     who.add_argument("--bot-speed", type=str.lower, choices=[*map(str, Speed)])
     for name, (_, form, text) in _KEYS.items():
         _add_list(who, name, form, text)
+    game = _group(parser, Section.GAME)
+    game.add_argument("--deck", metavar="NAME_OR_FOLDER", help="farm, bauernhof, words or your own")
+    game.add_argument("--animals", metavar="cow,sheep,...|all", help="deal these alone")
     for name, option in (_PLAYER | _TABLE).items():
         words = [word for flag, word in _SHORTHANDS if flag == name]
         if name not in _PLAYER and isinstance(_sample(option), bool):
             on = option.choices[True]
             text = option.title if on == "On" else f"{option.title}: on for {on.lower()}"
-            group = _group(parser, option)
+            group = _group(parser, option.section)
             group.add_argument(_flag(name), action=argparse.BooleanOptionalAction, help=text)
         else:
             whose = "" if name not in _PLAYER else "[NAME=]" if name in _TABLE else "NAME="
             form = "|".join([whose + _form(option), *words])
-            _add_list(
-                who if name not in _TABLE else _group(parser, option), name, form, option.title
-            )
+            group = _group(parser, option.section) if name in _TABLE else who
+            _add_list(group, name, form, option.title)
     more = parser.add_argument_group("this evening")
     more.add_argument("--seed", type=int, metavar="N", help="the same seed deals the same cards")
     more.add_argument("--record", type=Path, metavar="FOLDER", help="keep the audio and the events")
@@ -73,6 +86,9 @@ def names_anybody(args: argparse.Namespace) -> bool:
 
 def flags_over(remembered: Settings, args: argparse.Namespace) -> Settings:
     """Naming anybody with --player starts a new table. The other flags change the last one."""
+    if args.deck is not None:
+        deck_voice(deck := find_deck(args.deck))  # A bad take is refused now, and not at the table.
+        remembered = remembered.with_deck(deck)
     settings, bots = remembered.seating(remembered.people), [p for p in remembered.players if p.bot]
     if args.player:
         settings = settings.seating(named_players(args, remembered)).with_values(turns=False)
@@ -147,8 +163,8 @@ def _values(
         yield None, PARTY if args.party else PRINTED | {"gentle": False}
     if args.bots and remembered.chose_together:
         yield None, {"game": GameKind.RACE, "gentle": False}
-    if args.animals:
-        yield None, {"donkey": True}
+    if args.animals is not None:
+        yield None, {"donkey": True, "animals": _animals(args.animals, remembered.rules.deck)}
     for text in args.volume:
         sound, _, percent = text.partition("=")
         name = f"{choose(sound, ('speech', 'effects', 'music'), 'a sound')}_volume"
@@ -162,7 +178,7 @@ def _values(
             if shorthand := _SHORTHANDS.get((name, text.strip().lower())):
                 yield None, shorthand
             elif name in _KEYS:
-                yield whose, {_KEYS[name][0]: _keys(name, value.lower())}
+                yield whose, {_KEYS[name][0]: _keys(name, value.lower(), remembered.rules.deck)}
             elif name in _PLAYER and (named or name not in _TABLE):
                 yield whose, {name: _value(name, _PLAYER[name], value)}
             else:
@@ -172,8 +188,6 @@ def _values(
 
 def _value(name: str, option: Option, text: str) -> object:
     sample, what = _sample(option), f"a {name.replace('_', ' ')}"
-    if option.several:
-        return _several(option, text)
     if isinstance(sample, bool):
         return choose(text or "on", ("on", "off"), "a choice") == "on"
     if isinstance(sample, StrEnum):
@@ -189,12 +203,14 @@ def _value(name: str, option: Option, text: str) -> object:
     return choose(text, ["best", *voices], what)
 
 
-def _several(option: Option, text: str) -> object:
-    """Each may be typed as its value or in its words, and "all" is the default."""
-    known = {"all": option.default} | {w.lower(): (v,) for v, w in option.choices.items()}
-    known |= {str(value): (value,) for value in option.choices}
-    typed = [choose(word, known, "an animal") for word in re.findall(r"[^\s,;]+", text)]
-    return tuple(one for one in option.choices if any(one in known[word] for word in typed))
+def _animals(text: str, deck: Deck) -> tuple[str, ...]:
+    """Each may be typed in the plural, and with spaces between if no name has one."""
+    known = {word: name for name in deck.calls for word in (name, deck.plural(name))}
+    words = re.findall(r"[^,;]+" if " " in "".join(deck.calls) else r"[^\s,;]+", text)
+    typed = {choose(word, ["all", *known], "an animal") for word in words}
+    if not typed:
+        raise OinkError("--animals needs two names or more, or all.")
+    return () if "all" in typed else tuple(n for n in deck.calls if n in map(known.get, typed))
 
 
 def _number(text: str, kind: Any, complaint: str) -> object:
@@ -204,15 +220,16 @@ def _number(text: str, kind: Any, complaint: str) -> object:
         raise OinkError(complaint) from None
 
 
-def _keys(flag: str, value: str) -> object:
+def _keys(flag: str, value: str, deck: Deck) -> object:
     if flag != "keys" and not value:
         raise OinkError(f"--{flag} needs a key, as in --{flag} Ann=a, or Ann=off for none.")
     if flag != "keys" or value == "off":
         return value if value != "off" else {} if flag == "keys" else None
-    if value and len(value) != len(roster.CALL_KEYS):
-        calls = ", ".join(roster.CALL_KEYS)
-        raise OinkError(f"--keys needs seven keys, for {calls}: as in Ann=asdfjkl.")
-    return dict(zip(roster.CALL_KEYS, value or roster.CALL_KEYS.values(), strict=True))
+    calls = deck.calls.values()
+    if value and len(value) != len(calls):
+        like = f"as in Ann={'asdfjklghe'[: len(calls)]}"
+        raise OinkError(f"--keys needs {len(calls)} keys, for {', '.join(calls)}: {like}.")
+    return dict(zip(calls, value or USUAL_KEYS, strict=False))
 
 
 def _sample(option: Option) -> object:
@@ -221,8 +238,6 @@ def _sample(option: Option) -> object:
 
 
 def _form(option: Option) -> str:
-    if option.several:
-        return f"{','.join(list(option.choices)[:2])},...|all"
     if isinstance(sample := _sample(option), StrEnum):
         return "|".join(one.replace(" ", "-") for one in type(sample))
     return {bool: "on|off", float: "SECONDS", int: "N"}.get(type(sample), "NAME")
@@ -232,9 +247,9 @@ def _flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def _group(parser: argparse.ArgumentParser, option: Option) -> argparse._ArgumentGroup:
-    found = (one for one in parser._action_groups if one.title == option.section.lower())
-    return next(found, None) or parser.add_argument_group(option.section.lower())
+def _group(parser: argparse.ArgumentParser, section: Section) -> argparse._ArgumentGroup:
+    found = (one for one in parser._action_groups if one.title == section.lower())
+    return next(found, None) or parser.add_argument_group(section.lower())
 
 
 def _add_list(flags: argparse._ActionsContainer, name: str, form: str, text: str) -> None:

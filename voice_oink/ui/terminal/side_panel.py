@@ -17,7 +17,7 @@ from voice_oink.table.news import Levels, News, Notice, Overheard, Phase, View
 from voice_oink.ui.console import plain
 from voice_oink.ui.terminal import art
 from voice_oink.ui.terminal.lines import line, result
-from voice_oink.wording import count, listed
+from voice_oink.wording import a, capital, count, listed
 
 WIDTH = 27
 """Columns: what two cards leave of 80."""
@@ -107,7 +107,8 @@ def _rows(moments: Moments, now: float, height: int) -> Iterator[Row]:
     elif view.mistakes:
         yield from _monkey(view.mistakes, now)
     elif not view.cards:
-        every = ("Two alike: their noise", "A pig on top: oink", "Adding up to 7: oink")
+        pig, oink = capital(a(view.deck.pig or "pig")), view.deck.main_call
+        every = ("Two alike: their noise", f"{pig} on top: {oink}", f"Adding up to 7: {oink}")
         rules = [*compress(every, view.examples), "Anything else: hush!"]
         yield from (("", ""), ("How to play", "bold"), *((rule, "") for rule in rules))
         if not any(player.listened_to for player in moments.settings.players):
@@ -132,7 +133,7 @@ def _question(question: news.Menu, keys: Mapping[Command, str]) -> Iterator[Row]
 def _lesson(lesson: news.Lesson) -> Iterator[Row]:
     yield f"Practice {lesson.step} of {lesson.steps}" if lesson.steps else "Something new", "dim"
     yield "", ""
-    yield lesson.why.capitalize(), ""
+    yield capital(lesson.why), ""
     yield "", ""
     yield lesson.player or "Everybody", "bold"
     yield f" {(lesson.call or 'hush').upper()}! ", "bold reverse green"

@@ -127,7 +127,7 @@ def test_bad_input_is_refused_the_table_can_remove_a_phone_and_seats_outlast_the
     late = PhoneClient(url)
     assert "A game is on" in late.join("Di")[1]["text"]
     ann.line.close()
-    assert ann.post()[1]["buttons"] == [{"key": "switch", "animal": None}]
+    assert ann.post()[1]["buttons"] == [{"key": "switch", "picture": None}]
     first = ssl.get_server_certificate((urlsplit(url).hostname, urlsplit(url).port))
     served.process.terminate()
     served.process.wait(30)

@@ -53,7 +53,8 @@ class PretendTable(BaseHTTPRequestHandler):
             phone.posts.append(parse_qs(url.query, keep_blank_values=True))
             phone.sounds.append(sound * (name == "post"))
             time.sleep(phone.slowness)
-            screen = phone_screen(Guest("", phone.player, None, None), 0, phone.view)
+            guest, table = Guest("", phone.player, None, None), Settings((phone.player,))
+            screen = phone_screen(guest, 0, phone.view, table)
             self.answer(phone.status, json.dumps(screen | {"token": "t"}))
 
     do_POST = do_GET
@@ -242,7 +243,8 @@ def test_a_press_is_sent_again_until_it_is_answered_and_a_switch_has_a_way_to_th
 
 
 def test_a_phone_is_never_sent_a_card():
-    screen = phone_screen(Guest("", Entrant(NAME, phone="a"), None, None), 0, PLAYING)
+    player = Entrant(NAME, phone="a")
+    screen = phone_screen(Guest("", player, None, None), 0, PLAYING, Settings((player,)))
     assert screen["score"] == 12
     assert "donkey" not in json.dumps(screen)
 

@@ -55,6 +55,10 @@ class Guests:
         """By a seat's phone id, for each seat that has had a phone this evening."""
 
     @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @property
     def players(self) -> tuple[Entrant, ...]:
         return self._settings.players
 

@@ -23,6 +23,7 @@ from voice_oink.table.news import KeyStyle
 from voice_oink.ui.page import guards
 from voice_oink.ui.page.phones.guests import Guest, Guests
 from voice_oink.ui.page.phones.screen import phone_screen
+from voice_oink.ui.page.pictures import deck_picture
 from voice_oink.ui.page.server import STATIC, TYPES
 from voice_oink.wording import as_sentence
 
@@ -119,7 +120,7 @@ class PhoneRoutes:
 
     def _file(self, name: str, status: int = 200) -> web.Response:
         if not (path := self._files.get(name)):
-            raise web.HTTPNotFound
+            return deck_picture(name)
         headers = {"Content-Type": TYPES[path.suffix], **_HEADERS}
         return web.Response(status=status, body=path.read_bytes(), headers=headers)
 
@@ -148,7 +149,8 @@ class PhoneRoutes:
     def _screen(self, guest: Guest, **more: str) -> web.Response:
         players = self._guests.players
         place = players.index(guest.player) if guest.player in players else None
-        return web.json_response(phone_screen(guest, place, self._guests.view) | more)
+        screen = phone_screen(guest, place, self._guests.view, self._guests.settings)
+        return web.json_response(screen | more)
 
 
 def _allowances(_address: str | None) -> tuple[TokenBucket, TokenBucket]:

@@ -1,18 +1,20 @@
 """What one phone shows. It holds no card, so it can never show one before the table does."""
 
 from voice_oink.game import events
-from voice_oink.game.cards import CALLS
+from voice_oink.game.cards import Animal
 from voice_oink.game.rules import Penalty
+from voice_oink.settings import Settings
+from voice_oink.table.evening.party import faces
 from voice_oink.table.evening.phrases import ending
 from voice_oink.table.news import Phase, View
 from voice_oink.ui.page.pages import Message
 from voice_oink.ui.page.phones.guests import Guest
+from voice_oink.ui.page.pictures import offer
 from voice_oink.wording import count, listed
 
 Status = tuple[str, str]
 """Words, and their tone: "good", "bad" or "plain"."""
 
-_ANIMALS = {call: str(animal) for animal, call in CALLS.items()}
 _NO_SEAT_YET = "A game is on. The table knows that you are waiting."
 _BETWEEN = {
     Phase.PRACTICE: "Warming up. Look at the table.",
@@ -21,7 +23,7 @@ _BETWEEN = {
 }
 
 
-def phone_screen(guest: Guest, place: int | None, view: View | None) -> Message:
+def phone_screen(guest: Guest, place: int | None, view: View | None, settings: Settings) -> Message:
     """`place` is None while they wait for a seat, and `view` while no game is on."""
     player = guest.player
     seat = next((s for s in view.seats if s.name == player.name), None) if view else None
@@ -33,11 +35,14 @@ def phone_screen(guest: Guest, place: int | None, view: View | None) -> Message:
         then = "Tap twice for the menu." if player.switch_key else "Wait for the game to start."
         text, tone = f"You're in! {then}", "good"
     meanings = [meaning for _, meaning in player.keys] if place is not None else []
+    deck, face = settings.rules.deck, Animal.PIG if place is None else faces(settings)[place]
+    pictures = {kind.call: offer(deck, kind) for kind in deck.kinds}
     return {
         "name": player.name,
         "place": place,
+        "face": pictures[deck.calls[face]] if face in deck.calls else f"{face}.svg",
         "listens": player.listened_to and place is not None if view else guest.listened_to,
-        "buttons": [{"key": meaning, "animal": _ANIMALS.get(meaning)} for meaning in meanings],
+        "buttons": [{"key": meaning, "picture": pictures.get(meaning)} for meaning in meanings],
         "score": seat.score if seat else 0,
         "text": text,
         "tone": tone,

@@ -2,7 +2,6 @@
 
 import { h } from "../../static/js/dom.js";
 
-const SEAT_ANIMALS = ["pig", "cat", "dog", "chick", "sheep", "cow"];
 const STYLES = [
   ["none", "My voice"],
   ["slap", "A slap pad, then my voice"],
@@ -11,7 +10,7 @@ const STYLES = [
 ];
 const PADS = { slap: "Slap!", switch: "Press!" };
 
-const picture = (name, alt = "") => h("img", { src: `${name}.svg`, alt, draggable: "false" });
+const picture = (src, alt = "") => h("img", { src, alt, draggable: "false" });
 const button = (label, onclick) => h("button", { type: "button", onclick }, label);
 
 export function joinScreen({ name, style, seats, problem, busy }, act) {
@@ -22,7 +21,7 @@ export function joinScreen({ name, style, seats, problem, busy }, act) {
   return h(
     "form.join",
     { onsubmit },
-    h("h1", {}, picture("title", "Voice Oink")),
+    h("h1", {}, picture("title.svg", "Voice Oink")),
     h("label", { for: "name" }, "Name"),
     h("input", {
       id: "name",
@@ -55,12 +54,12 @@ export function joinScreen({ name, style, seats, problem, busy }, act) {
 }
 
 export function playScreen({ screen, listening, reachable, unheard, mayLock, filtered }, act) {
-  const { name, place, score, text, tone, buttons } = screen;
+  const { name, place, face, score, text, tone, buttons } = screen;
   const isSwitch = buttons[0]?.key === "switch";
   return h(
     "div.play",
     { "data-place": place },
-    h("header", {}, picture(SEAT_ANIMALS[place] ?? "pig"), h("h1", { dir: "auto" }, name)),
+    h("header", {}, picture(face), h("h1", { dir: "auto" }, name)),
     h("p.score", {}, h("b", {}, score), score === 1 ? " card" : " cards"),
     h(
       "p.status",
@@ -93,7 +92,7 @@ export function playScreen({ screen, listening, reachable, unheard, mayLock, fil
   );
 }
 
-function padButton({ key, animal }, act) {
+function padButton({ key, picture: src }, act) {
   return h(
     "button",
     {
@@ -104,7 +103,7 @@ function padButton({ key, animal }, act) {
       onclick: (event) => event.detail === 0 && act.press(key, event),
       oncontextmenu: (event) => event.preventDefault(),
     },
-    animal && picture(animal),
+    src && picture(src),
     PADS[key] ?? key,
   );
 }
@@ -113,7 +112,7 @@ export function endScreen() {
   return h(
     "div.end",
     {},
-    picture("pig"),
+    picture("pig.svg"),
     h("h1", {}, "Thanks for playing!"),
     h("p", { role: "status" }, "The microphone is off. You can close this page."),
   );

@@ -2,7 +2,7 @@
 
 import { build, h } from "./dom.js";
 
-const ANIMALS = ["pig", "cat", "dog", "chick", "sheep", "cow", "donkey"];
+let kinds = [];
 let faces = [];
 
 // Strokes on a 24 by 24 grid.
@@ -34,22 +34,42 @@ const ICONS = {
 };
 
 // Held for as long as the page is, so that no card ever waits for its picture.
-const preloaded = [...ANIMALS, "monkey", "back", "crown", "fox"].map((name) =>
-  build(picture(name)),
-);
-export const picturesLoaded = Promise.allSettled(preloaded.map((image) => image.decode()));
+const preloaded = new Map();
 
+function preload(file) {
+  if (!preloaded.has(file)) preloaded.set(file, build(art(file)));
+  return preloaded.get(file).decode();
+}
+
+export const picturesLoaded = Promise.allSettled(
+  ["monkey", "back", "crown", "fox"].map((name) => preload(`${name}.svg`)),
+);
+
+/** One of the game's own. */
 export function picture(name, alt = "") {
   return h(`img.${name}`, { src: `art/${name}.svg`, alt, decoding: "sync", draggable: "false" });
 }
 
-/** Each seat's picture, for the screen that is about to be drawn. */
-export function wearFaces(names) {
-  faces = names;
+/** One that a deck names. */
+export function art(file, alt = "") {
+  return h("img.kind", { src: `art/${file}`, alt, decoding: "sync", draggable: "false" });
+}
+
+/** The deck and each seat's face, for the screen that is about to be drawn. */
+export function useArt(screen) {
+  faces = screen.faces ?? [];
+  kinds = screen.deck?.kinds ?? [];
+  for (const { picture } of kinds) if (!preloaded.has(picture)) preload(picture).catch(() => {});
+}
+
+/** One of the deck's kinds of card, or else a face of the game's own. */
+export function portrait(name, alt = "") {
+  const kind = kinds.find((one) => one.name === name);
+  return kind ? art(kind.picture, alt) : picture(name, alt);
 }
 
 export function mascot(seat) {
-  return picture(faces[seat] ?? "robot");
+  return portrait(faces[seat] ?? "robot");
 }
 
 export function icon(name) {
@@ -62,12 +82,13 @@ export function icon(name) {
 
 /** A card from its name, such as "dog 3". */
 export function card(name, attributes = {}) {
-  const [animal, value] = name.split(" ");
+  const [animal, value] = [name.slice(0, -2), name.at(-1)];
+  const colour = kinds.filter(({ pig }) => !pig).findIndex((kind) => kind.name === animal);
   const dots = Array.from({ length: Number(value) }, () => h("i"));
   return h(
     "div.card",
-    { role: "img", "aria-label": name, "data-animal": animal, ...attributes },
-    h("div.portrait", {}, picture(animal)),
+    { role: "img", "aria-label": name, "data-animal": animal, "data-colour": colour, ...attributes },
+    h("div.portrait", {}, portrait(animal)),
     h("span.numeral", {}, value),
     h("span.dots", { "data-count": value }, dots),
   );

@@ -6,7 +6,7 @@ import { answers, button, commandButton, tick } from "./controls.js";
 import { h } from "./dom.js";
 import { phoneButton } from "./phones.js";
 import { goal } from "./together.js";
-import { count, listed, seconds } from "./words.js";
+import { count, listed, seconds, sentence } from "./words.js";
 
 const MAIN = { class: "main huge" };
 const WHILE_PAUSED = ["cards", "score", "slower", "faster", "help", "menu"];
@@ -46,16 +46,16 @@ export function helpBoard({ view }) {
   );
 }
 
-const EXAMPLES = [
-  ["Two of a kind", "Their sound"],
-  ["A pig on top", "Oink!"],
-  ["They make 7", "Oink!"],
-];
-
-export function readyBoard({ view }) {
+export function readyBoard({ view, deck }) {
+  const oink = `${sentence(deck.main_call)}!`;
+  const rules = [
+    ["Two of a kind", "Their sound"],
+    [sentence(`${deck.a_pig} on top`), oink],
+    ["They make 7", oink],
+  ];
   const example = (names, at) =>
     names.length > 0 &&
-    h("li", {}, h("div.pair", {}, names.map((name) => card(name))), EXAMPLES[at][0], h("strong", {}, EXAMPLES[at][1]));
+    h("li", {}, h("div.pair", {}, names.map((name) => card(name))), rules[at][0], h("strong", {}, rules[at][1]));
   return h(
     "section.ready.panel",
     {},
@@ -203,7 +203,7 @@ export function warmUpBoard({ player, why, step, steps, again, heard }) {
     "section.lesson.warm-up.panel",
     {},
     h("h2", {}, "Warm-up"),
-    h("div.steps", { role: "img", "aria-label": `Animal ${step} of ${steps}` }, animals),
+    h("div.steps", { role: "img", "aria-label": `Call ${step} of ${steps}` }, animals),
     h("p.name", { dir: "auto" }, player),
     h("strong", {}, again.length ? "Once more!" : why),
   );

@@ -1,6 +1,6 @@
 // Takes each message from the game and draws it. The page holds no rules.
 
-import { picturesLoaded, wearFaces } from "./art.js";
+import { picturesLoaded, useArt } from "./art.js";
 import { keepAwake } from "./awake.js";
 import { signScreen } from "./boards.js";
 import { connect } from "./connection.js";
@@ -28,7 +28,7 @@ const SCREENS = {
   setup: (setup) => [setupScreen(setup), setupDialog(setup)],
   table: (table) => [
     tableScreen(table),
-    !table.view.menu && !table.view.question && [verdictsDialog(table), phoneDialog(), namesDialog(table.view)],
+    !table.view.menu && !table.view.question && [verdictsDialog(table), phoneDialog(), namesDialog(table)],
   ],
   lost: () => signScreen("monkey", "Where did the game go?", LOST),
   closed: () =>
@@ -50,9 +50,9 @@ const NEWS = {
 const EVENTS = {
   won: ({ player, cards }) => handOver(cards, [player]),
   tie: ({ players, cards }) => handOver(cards, players),
-  over() {
+  over({ unfinished }) {
     const { chase } = shown.view;
-    if (!chase || (isWon(chase) && !isGentle(shown.view))) throwConfetti();
+    if (chase ? isWon(chase) && !isGentle(shown.view) : !unfinished) throwConfetti();
   },
   mistake(mistake) {
     if (shown.view.chase) return; // Nobody is blamed.
@@ -101,7 +101,7 @@ function receive(message) {
 
 function draw() {
   const focused = document.activeElement ?? document.body;
-  wearFaces(shown.faces ?? []);
+  useArt(shown);
   patch(screen, h("div", {}, SCREENS[shown.kind](shown)).children);
   timePlayheads();
   const unopened = screen.querySelector("dialog:not([open])");

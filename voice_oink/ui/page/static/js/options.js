@@ -1,12 +1,13 @@
 // Set-up's sheets of options, for the table and for one player. The game declares the options.
 
-import { picture } from "./art.js";
+import { picture, portrait } from "./art.js";
 import { send } from "./connection.js";
 import { button, choice, dialog, done, group, tick, warning } from "./controls.js";
 import { h } from "./dom.js";
 import { closeDialog, notices, openDialog } from "./moments.js";
+import { progressButton } from "./progress.js";
 import { deleteButton, restingButton } from "./resting.js";
-import { listed } from "./words.js";
+import { listed, sentence } from "./words.js";
 
 const KEYS = [..."abcdefghijklmnopqrstuvwxyz1234567890-+=#*?!,./;", "space", "enter"];
 
@@ -27,14 +28,13 @@ function keyChoice(label, present, taken, choose) {
 }
 
 export function moreDialog(setup) {
-  const { settings, table_options, dealt } = setup;
+  const { settings, table_options, deck, dealt } = setup;
   const change = (changes) => send("change_rules", { changes });
   const options = table_options.filter(({ section }) => section === "The game");
-  const animals = options.find(({ several }) => several);
-  const animal = ([name, title]) => {
+  const animal = ({ name, plural }) => {
     const others = dealt.filter((one) => one !== name);
     const set = (on) => change({ animals: on ? [...others, name] : others });
-    return h("li", {}, picture(name), tick(title, dealt.includes(name), set));
+    return h("li", {}, portrait(name), tick(sentence(plural || name), dealt.includes(name), set));
   };
   const addBot = () => {
     send("add_bot");
@@ -47,12 +47,13 @@ export function moreDialog(setup) {
     h(
       "div.more",
       {},
-      group("The game", options.map((one) => !one.several && optionField(one, settings, change))),
-      group(animals.title, h("ul.animals", {}, animals.choices.map(animal))),
+      group("The game", options.map((one) => optionField(one, settings, change))),
+      group(sentence(`${deck.noun}s`), h("ul.animals", {}, deck.kinds.map(animal))),
       h(
         "div.buttons",
         {},
         setup.together && setup.bots_may_play && setup.room && button("Race a bot", addBot, { symbol: "add" }),
+        button("Decks", () => openDialog({ name: "decks" }), { symbol: "cards" }),
         restingButton(setup),
         button("Watch a demo", () => send("demo"), { symbol: "start" }),
         button("Rules and options", () => openDialog({ name: "rules" }), { symbol: "setup" }),
@@ -160,6 +161,7 @@ export function playerDialog(setup, place) {
         "At the table",
         fields("Seat"),
         button("My face", () => openDialog({ name: "face", player: player.id })),
+        progressButton(player),
         deleteButton(player),
       ),
     ),
@@ -167,7 +169,8 @@ export function playerDialog(setup, place) {
   );
 }
 
-export function faceDialog({ settings, faces, animals }, place) {
+export function faceDialog({ settings, faces, player_options }, place) {
+  const animals = player_options.find(({ name }) => name === "face").choices.flatMap(([face]) => face ?? []);
   const { id, name } = settings.players[place];
   const face = (animal) =>
     h(

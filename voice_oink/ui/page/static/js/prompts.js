@@ -5,8 +5,8 @@ import { send } from "./connection.js";
 import { answers, button, cancel, dialog } from "./controls.js";
 import { h } from "./dom.js";
 
-export function claimDialog({ claim, claim_is_heard, settings, hears_words }) {
-  const shout = hears_words ? "Shout “oink”" : "Shout";
+export function claimDialog({ claim, claim_is_heard, settings, hears_words, deck }) {
+  const shout = hears_words ? `Shout “${deck.main_call}”` : "Shout";
   const place = settings.players.findIndex(({ id }) => id === claim);
   return dialog(
     "claim",

@@ -4,6 +4,7 @@ import { send } from "./connection.js";
 import { button, dialog, done } from "./controls.js";
 import { h } from "./dom.js";
 import { closeDialog, openDialog } from "./moments.js";
+import { progressButton } from "./progress.js";
 
 export function restingButton({ settings: { resting } }) {
   const open = () => openDialog({ name: "resting" });
@@ -23,6 +24,7 @@ export function restingDialog({ settings: { resting }, room }) {
         button("Play today", () => send("call_back", { player: id }), {
           "aria-label": `Play today: ${name}`,
         }),
+      progressButton({ id, name }),
       deleteButton({ id, name }),
     );
   return dialog(

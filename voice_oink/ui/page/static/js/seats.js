@@ -1,6 +1,6 @@
 // Each player's place: animal, name, pile, score, level, and what they were just heard to say.
 
-import { mascot, picture } from "./art.js";
+import { mascot, picture, portrait } from "./art.js";
 import { meter } from "./controls.js";
 import { h } from "./dom.js";
 import { moments } from "./moments.js";
@@ -58,7 +58,7 @@ function keyRow(keys) {
   return h(
     "span.key-row",
     {},
-    keys.map(([animal, key]) => h("span", {}, picture(animal, animal), h("kbd", {}, key))),
+    keys.map(([animal, key]) => h("span", {}, portrait(animal, animal), h("kbd", {}, key))),
   );
 }
 

@@ -4,10 +4,12 @@ import { icon, mascot, picture } from "./art.js";
 import { menuBoard } from "./boards.js";
 import { send } from "./connection.js";
 import { button, meter, nameField, warning } from "./controls.js";
+import { deckEditor, decksDialog } from "./decks.js";
 import { h } from "./dom.js";
 import { moments, notices, openDialog } from "./moments.js";
 import { faceDialog, keysDialog, moreDialog, playerDialog, rulesDialog } from "./options.js";
 import { phoneAdvice, phoneDialog, phoneInvitation, phoneState, phonesAreIn } from "./phones.js";
+import { progressDialog } from "./progress.js";
 import { claimDialog, questionDialog, teachDialog } from "./prompts.js";
 import { restingDialog } from "./resting.js";
 import { listed, sentence } from "./words.js";
@@ -18,13 +20,11 @@ const SPEEDS = [
   ["fast", "Fast"],
 ];
 const STATES = {
-  waiting: ["microphone", "Say “oink”"],
   heard: ["right", "Heard you!"],
   "too quiet": ["warning", "Too quiet"],
   clipping: ["warning", "Too loud"],
   muted: ["warning", "No sound"],
 };
-const WORDLESS_STATES = { ...STATES, waiting: ["microphone", "Make a sound"] };
 const WORDLESS_TIP = "No words can be heard. Under Options, teach each player’s calls or give them keys.";
 export function setupScreen(setup) {
   const { players } = setup.settings;
@@ -44,7 +44,7 @@ export function setupScreen(setup) {
         button("Quit", () => send("command", { command: "quit" }), { symbol: "quit" }),
       ),
     ),
-    h("h1", {}, "Who is playing?"),
+    h("h1.banner", {}, "Who is playing?"),
     setup.menu && h("div.players", {}, menuBoard(setup.menu, setup.phrases)),
     !setup.menu && h(
       "ul.players",
@@ -81,6 +81,9 @@ export function setupDialog(setup) {
   if (setup.teaching) return teachDialog(setup.teaching);
   if (setup.question) return questionDialog(setup);
   if (setup.claim) return claimDialog(setup);
+  if (setup.editing) return deckEditor(setup);
+  if (open?.name === "decks") return decksDialog(setup);
+  if (open?.name === "progress") return progressDialog(open);
   if (open?.name === "more") return moreDialog(setup);
   if (open?.name === "resting") return restingDialog(setup);
   if (open?.name === "keys") return keysDialog(setup);
@@ -138,10 +141,11 @@ function oneOf(label, choices, present, choose) {
   );
 }
 
-function hearing({ seats, inputs, settings, hears_words }, place) {
+function hearing({ seats, inputs, settings, hears_words, deck }, place) {
   const { input, state, keys } = seats[place];
   const { phone } = settings.players[place];
-  const [symbol, text] = phoneState(phone) ?? (hears_words ? STATES : WORDLESS_STATES)[state] ?? [];
+  const waiting = ["microphone", hears_words ? `Say “${deck.main_call}”` : "Make a sound"];
+  const [symbol, text] = phoneState(phone) ?? { ...STATES, waiting }[state] ?? [];
   return h(
     "div.hearing",
     {},
@@ -171,7 +175,7 @@ function advice({ settings, problem, warnings, inputs, hears_words, phrases, ...
   const usualTip =
     inputs.length > 1 && !setup.together
       ? "Each player: press “Find my mic”, then shout into your microphone."
-      : `Say “oink” to see that you are heard. Then say “${phrases.start}”, or “${phrases.help}”.`;
+      : `Say “${setup.deck.main_call}” to see that you are heard. Then say “${phrases.start}”, or “${phrases.help}”.`;
   const tip = setup.caption || (hears_words ? usualTip : WORDLESS_TIP);
   return [
     no_microphone &&

@@ -77,7 +77,7 @@ function stage(table) {
     ...view.faults.map(warning),
   ];
   const board = notes.length > 0 && h("section.notes", { "aria-label": "Notices", tabindex: 0 }, notes);
-  if (isAtFarm(view)) return [farmBoard(view), board];
+  if (isAtFarm(view)) return [farmBoard(table), board];
   const { monkeys, cheered } = view.party;
   const teaching = view.lesson && view.phase !== "paused" && !view.menu && !view.question;
   const corner = h(
