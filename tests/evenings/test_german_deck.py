@@ -11,14 +11,18 @@ from voice_oink.heard import Command
 from voice_oink.sound.files.reading import read_clip
 from voice_oink.store.decks import find_deck
 
+OWN_NOISES = {"mäh": "meckmeck"}
+"""No English call is like it, so only its takes can make it heard."""
+
 
 def test_a_match_on_taught_calls_ends_in_awards_and_a_spreadsheet(room, command, tmp_path):
     def german(call, pitch):
+        call = OWN_NOISES.get(call, call)
         subprocess.run(["espeak-ng", "-v", "de", "-w", tmp_path / "call.wav", call], check=True)
         return soxr.resample(read_clip(tmp_path / "call.wav"), RATE * pitch, RATE) / 2
 
     deck, made = find_deck("bauernhof"), []
-    room.open("--cards", 4, "--seed", 10, "--game", "race", "--pace", 2)
+    room.open("--cards", 2, "--seed", 15, "--game", "race", "--pace", 2)
     room.send("change_player", player=room.id_of(0), changes={"name": "Jörg"})
     room.send("remove", player=room.id_of(2))
     room.send("choose_deck", name="bauernhof")
@@ -52,7 +56,7 @@ def test_a_match_on_taught_calls_ends_in_awards_and_a_spreadsheet(room, command,
         rows = list(csv.DictReader(file))
     assert {row["player"] for row in rows} == {"Jörg"}
     assert sorted(row["call"] for row in rows for _ in range(int(row["right"]))) == sorted(made)
-    assert "mäh" in made
+    assert made == ["wau", "mäh"]
 
 
 def twist_in(sign, deck):

@@ -111,6 +111,15 @@ def test_a_history_from_a_later_release_is_refused_and_left_alone(oink_home):
     assert files(oink_home) == before
 
 
+def test_a_history_of_format_2_keeps_its_farm():
+    history.name_resident(0, "Wilbur")
+    with closing(sqlite3.connect(history.history_path())) as db:
+        db.executescript("""ALTER TABLE parts DROP deck; PRAGMA user_version = 2;
+            INSERT INTO harvests VALUES ('a game', 1, 'pig cow')""")
+    (harvest,), names = history.harvests()
+    assert (harvest.animals, names) == (("pig", "cow"), {0: "Wilbur"})
+
+
 def test_a_history_of_format_1_keeps_its_games_and_gains_a_farm():
     def play():
         dry = Dry.at_the_table(KIM, LEE, deck="pig 7, pig 7", party=True)

@@ -76,21 +76,25 @@ def _ignored_on(turns: Sequence[Turn], name: str, part: Part) -> dict[int, list[
 
 
 def _chance(day: str, call: str, name: str, turn: Turn, ignored: Sequence[Ignored]) -> Chance:
-    places = [
-        place for place in (turn.finish.places if turn.finish else ()) if place.player == name
-    ]
+    beaten = [one for one in ignored if one.reason is Excuse.TOO_LATE]
     late = [one for one in ignored if one.reason is Excuse.CARD_BEFORE]
-    heard_right = any(place.right for place in places) and not turn.lost_by(name)
-    wrong = name in turn.mistakes or any(one.reason is Excuse.TOO_LATE for one in ignored)
-    right = heard_right or bool(late) or name in turn.takers
+    late += [one for one in beaten if one.call == call]
+    places = turn.finish.places if turn.finish else ()
+    placed = any(one.right and one.player == name for one in places) and not turn.lost_by(name)
+    understood = bool(placed or late or beaten) or name in turn.mistakes
     unclear = name in turn.pardoned or any(one.reason in _UNCLEAR for one in ignored)
-    times = turn.times(name) if heard_right else [one.onset - turn.seen for one in late]
-    understood, time = heard_right or bool(late) or wrong, min(times, default=None)
-    return Chance(day, call, right or wrong or unclear, understood, right, time)
+    right = bool(placed or late) or name in turn.takers
+    times = turn.times(name) if placed else [one.onset - turn.seen for one in late]
+    tried = understood or unclear or right
+    return Chance(day, call, tried, understood, right, min(times, default=None))
 
 
 def _tally(some: Sequence[Chance]) -> Tally:
     times = [one.time for one in some if one.time is not None]
-    counts = (sum(getattr(one, what) for one in some) for what in ("tried", "understood", "right"))
-    tried, understood, right = counts
-    return Tally(len(some), tried, understood, right, round(median(times), 3) if times else None)
+    return Tally(
+        due=len(some),
+        tried=sum(one.tried for one in some),
+        understood=sum(one.understood for one in some),
+        right=sum(one.right for one in some),
+        median_time=round(median(times), 3) if times else None,
+    )

@@ -10,6 +10,7 @@ import soundfile
 from a_deck import TYPED, typed_deck
 from synthetic import hum, words
 from table.dry import KIM, LEE, Dry
+from ui.terminal.test_drawing import drawn
 
 from voice_oink import Replayer, Rules, Scene
 from voice_oink.block import RATE
@@ -33,6 +34,7 @@ def test_a_decks_takes_win_a_game_whose_recording_replays_without_the_deck(sit_d
     won = evening.next(Won)
     assert (won.player, won.call, won.why) == ("Bo", "summ", "a Biene")
     evening.finish()
+    assert "LÖWE 1" in drawn(evening.view), "as the terminal last shows it"
     shutil.rmtree(folder)
     assert Replayer().verdicts(tmp_path / "game") == [won]
     assert str(folder) not in (tmp_path / "game" / "game.jsonl").read_text()

@@ -103,6 +103,8 @@ def test_what_is_left_out_is_as_it_was_last_time():
         ("--slap Ann=shift", "can't be used"),
         ("--switch Ann", "needs a key"),
         ("--keys Ann=abc", "7 keys"),
+        ("--keys Ann --deck zoo", "choose from farm, bauernhof, words"),
+        ("--keys Ann --deck bauernhof --animals Kuh,pig", '"pig" is not an animal'),
     ],
 )
 def test_bad_flags_get_one_clear_line(flags, complaint, capsys):
@@ -130,3 +132,9 @@ def test_a_device_or_model_that_cannot_be_used_exits_with_2(
     done = run_oink("play", "--json", *flags, env=env)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
     assert complaint in done.stderr
+
+
+def test_the_animals_and_the_keys_are_those_of_the_deck():
+    table = settings("--animals kühe,Schaf --keys Ann=1234567 --deck Bauernhof")
+    assert table.rules.dealt == ("Kuh", "Schaf")
+    assert table.players[0].call_keys["mäh"] == "2"

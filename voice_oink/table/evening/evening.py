@@ -136,7 +136,6 @@ class Evening:
             faults=self.agenda.faults.shown(),
             help=tuple(phrases.rules(self.stage.rules)) if self.stage.helping else (),
             recording=self.world.recording,
-            deck=settings.rules.deck,
         )
 
     def set_up(self, setup: SetUp | None = None) -> None:

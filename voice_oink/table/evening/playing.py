@@ -77,6 +77,7 @@ class Playing(BaseStage):
             chase=game.chase,
             examples=examples(game.rules),
             quiet_rule=phrases.keep_quiet(game.rules),
+            deck=game.rules.deck,
         )
         self._withheld: list[Event] = []
         """In listening mode a card, and all after it, is kept from the screens until it is said."""

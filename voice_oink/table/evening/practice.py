@@ -93,7 +93,8 @@ class Practice(BaseStage):
             again = tuple(name for name, answer in self._answers.items() if answer.takes)
             place = one.question, len(heard) + 1, steps
             lesson = Lesson(names, one.call, *place, True, tuple(self._answers), again, heard)
-        return View(self.phase, self.seating.seats(), cards, len(cards), lesson=lesson)
+        seats = self.seating.seats()
+        return View(self.phase, seats, cards, len(cards), lesson=lesson, deck=self.rules.deck)
 
     def obey(self, command: Command) -> None:
         self.announcer.interrupt()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from voice_oink.errors import OinkError
 from voice_oink.game.callers import check_sharing
-from voice_oink.game.cards import Deck
+from voice_oink.game.cards import FARM, Deck
 from voice_oink.game.rules import Level, Player, Rules
 from voice_oink.heard import LONGEST_CALL, OneSound
 from voice_oink.hearing.hearing import Microphone
@@ -98,13 +98,13 @@ class Seating:
         """For anybody whose calls can't be heard, or whose name won't be said."""
         settings, deck = self.settings, self.settings.rules.deck
         why = "Without takes" if self._world.hears_words else "With no speech model"
+        enroll = f"oink enroll NAME --all{'' if deck == FARM else ' --deck DECK'}"
         for player in settings.people:
             lacking = [call for call in self._unheard_calls() if self.needs_word(player, call)]
             if player.listened_to and lacking:
                 yield (
                     f"{why}, {player.name} can't be heard to call {listed(lacking, 'or')}. Teach "
-                    "the game their sounds, in set-up or with `oink enroll NAME --all`, "
-                    "or use keys."
+                    f"the game their sounds, in set-up or with `{enroll}`, or use keys."
                 )
         if settings.listening and len(deck.sayable) < len(deck.kinds):
             yield "A card whose name is a call isn't named aloud. To play by ear, rename it."
@@ -149,15 +149,11 @@ class Seating:
             else LONGEST_CALL
             for p in players
         )
-        voices = tuple(self._with_deck_takes(self.voices[name]) for name in known)
+        # The deck's takes serve for each call until somebody here has taught their own.
+        own, takes = [self.voices[name] for name in known], self._deck_voice.takes.items()
+        lent = {call: some for call, some in takes if not any(one.knows(call) for one in own)}
+        voices = tuple(replace(one, takes={**one.takes, **lent}) for one in own)
         return replace(microphone, longest=max(lengths, default=LONGEST_CALL), voices=voices)
-
-    def _with_deck_takes(self, voice: Voice) -> Voice:
-        """They serve for each call until the player has taught their own."""
-        lent = {
-            call: some for call, some in self._deck_voice.takes.items() if not voice.knows(call)
-        }
-        return replace(voice, takes={**voice.takes, **lent})
 
     def _how(self, player: Entrant) -> str:
         if player.bot:

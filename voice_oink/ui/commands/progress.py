@@ -4,8 +4,7 @@ import argparse
 from pathlib import Path
 
 from voice_oink.errors import OinkError
-from voice_oink.game.rules import name_key
-from voice_oink.store.settings_file import known_players
+from voice_oink.store.settings_file import load_settings
 from voice_oink.ui import plot, progress
 from voice_oink.ui.console import notice, say, say_json
 from voice_oink.wording import listed
@@ -19,10 +18,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    players = known_players(notice)
-    player = next((one for one in players if name_key(one.name) == name_key(args.name)), None)
-    if not player:
-        known = listed([one.name for one in players]) or "nobody"
+    settings = load_settings(notice)
+    if not (player := settings.named(args.name)):
+        known = listed([one.name for one in settings.everybody]) or "nobody"
         raise OinkError(f'No player is named "{args.name}". The game remembers {known}.')
     if args.plot:
         plot.check_path(args.plot)

@@ -191,7 +191,7 @@ export function lessonBoard({ player, call, why, step, steps }) {
     h("h2", {}, steps ? `Practice ${step} of ${steps}` : "Something new"),
     h("p.name", { dir: "auto" }, player || "Everybody"),
     h("p.why", {}, why),
-    h("strong", {}, call ? `${call}!` : "Shh!"),
+    h("strong", { "data-long": call?.length > 8 }, call ? `${call}!` : "Shh!"),
   );
 }
 

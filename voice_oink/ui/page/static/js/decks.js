@@ -96,6 +96,6 @@ async function upload(card, files) {
     const address = `picture?${new URLSearchParams({ card, name })}`;
     // Under the page's own policy, some browsers don't name the origin that the game asks for.
     const answer = await fetch(address, { method: "POST", body, referrerPolicy: "same-origin" }).catch(() => null);
-    if (!answer?.ok) showNotice(`${body.name}: ${(await answer?.text()) ?? "It can't be read."}`);
+    if (!answer?.ok) showNotice(`${body.name}: ${(await answer?.text()) ?? "It can't be read, or is too large."}`);
   }
 }
