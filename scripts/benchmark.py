@@ -10,26 +10,32 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from bench import calling, chatter, commands, cost, crowding, lively, owners, rooms, voices
+from bench import calling, chatter, commands, cost, crowding, lively, owners, races, rooms, voices
 from bench.cast import Said, calls_by
-from bench.corpus import STAND_INS, corpus_beside, recordings
+from bench.corpus import REPORT, TUNE, recordings
 from bench.report import Row, heading
 from bench.scenes import Place
-from bench.stage import Stage
+from bench.stage import Stage, seeded
 from bench.synthetic import voices as synthetic_voices
 from bench.systems import OURS, SYSTEMS
 
+from voice_oink.block import RATE
 from voice_oink.errors import OinkError
+from voice_oink.game.cards import CALLS
 from voice_oink.hearing.recognise.loading import load_recogniser
 
 PARTS: dict[str, Callable[[Stage], Iterator[Row]]] = {
+    "tables": races.at_tables,
+    "away": races.beside_an_absent_phone,
     "talk": chatter.talk,
     "calls": calling.due_calls,
     "races": crowding.races,
     "levelled": owners.levelled_tables,
     "announcer": crowding.announcer,
+    "laptop": crowding.announcer_and_talk,
     "amid-talk": crowding.amid_talk,
     "acted": lively.acted_calls,
+    "imitations": lively.imitations,
     "two-voices": lively.two_voices,
     "after-talk": lively.after_talk,
     "radio": lively.over_a_radio,
@@ -38,13 +44,16 @@ PARTS: dict[str, Callable[[Stage], Iterator[Row]]] = {
     "yells": chatter.yelled_words,
     "cost": cost.cost,
 }
-_SPLIT = ("report", "tune")
+_SPLIT = (REPORT, TUNE)
+_NOISES = {str(animal): call for animal, call in CALLS.items()}
 COMMANDS, VOICES = "commands", "voices"
 
 
 def _stage(audio: Path, part: str, model: Path, systems: list[str]) -> Stage:
     def said(*folders: str) -> list[Said]:
-        return [Said(found.text, found.samples) for found in recordings(audio, part, *folders)]
+        found = recordings(audio, part, *folders)
+        order = seeded("order").permutation(len(found))
+        return [Said(found[at].text, found[at].samples) for at in order]
 
     words, talk, noises = said("words", "takes"), said("children", "adults"), said("noises")
     cast = synthetic_voices(part)
@@ -58,10 +67,10 @@ def _stage(audio: Path, part: str, model: Path, systems: list[str]) -> Stage:
     listeners = {name: SYSTEMS[name](model) for name in systems}
     # No network is trained on the yells, and the report part's actors alone are too few trials.
     yells = [Said(r.text, r.samples) for each in _SPLIT for r in recordings(audio, each, "loud")]
-    corpus = [found for found in corpus_beside(audio) if found.part == part]
-    more_words = [Said(r.text, r.samples) for r in corpus if r.text in STAND_INS]
-    more_talk = [Said(r.text, r.samples) for r in corpus if r.folder in ("children", "adults")]
-    return Stage(listeners, place, calls, words, talk, noises, yells, more_words, more_talk)
+    # The German words are for reporting alone.
+    foreign = [Said(name.title(), one.clip) for name in ("german", "arabic") for one in said(name)]
+    animals = [Said(_NOISES[one.text], one.clip[: 2 * RATE]) for one in said("animals")]
+    return Stage(listeners, place, calls, words, talk, noises, yells, foreign, animals)
 
 
 def _run(args: argparse.Namespace, model: Path) -> None:

@@ -1,89 +1,114 @@
-"""Train hearing's four small networks, write their weights, and score them on unmet speakers.
+"""Rebuild every weight that hearing ships, and the bars that their odds are held to.
 
-They learn from the synthetic voices and the real speakers that the benchmark keeps for tuning,
-and never from those that it reports on. Every draw is seeded. It needs the `bench` and `train`
-extras and OINK_MODEL, and keeps what is slow to make in .cache/training.
+It needs the `bench` and `train` extras and OINK_MODEL. Each stage is kept in .cache/training,
+and is made again when its code or its data changes. A run that was stopped goes on where it was.
 """
 
 import argparse
-import os
-from collections.abc import Callable
-from itertools import islice
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from bench.stage import seeded
+from bench.corpus import TRAIN, TUNE
 from threadpoolctl import threadpool_limits
-from training.fit_calls import fit_calls
-from training.fit_onsets import fit_onsets
-from training.fit_owner import fit_owner
-from training.fit_phones import fit_phones
-from training.material import Material
-from training.onsets import timed_examples
-from training.owners import cued_sounds
-from training.scoring import naming_table, owner_table
-from training.stack import save
+from training import manifest
+from training.clips import made_clips, real_clips
+from training.descent import Checkpoint, Leg, weights_of
+from training.episodes import naming_cast, naming_episodes, vosks_network
+from training.fit_calls import calls_leg
+from training.fit_phones import phones_leg
+from training.fit_scorer import scorer_weights
+from training.fit_table import table_leg
+from training.fit_taught import taught_weights
+from training.mixes import CROWDED, DRILL, EVENING, TABLE
+from training.store import Data, Stage
+from training.tables import table_examples
+from training.trials import scorer_trials
+from training.voices import surroundings, table_cast
 
 from voice_oink.errors import OinkError
 from voice_oink.hearing.dsp.layers import Weights
-from voice_oink.hearing.recognise.loading import load_recogniser
 
 _HEARING = Path(__file__).parents[1] / "voice_oink" / "hearing"
-_ROOMS = ("first alone", "second alone")
-"""Every clip is heard twice, in the rooms that these names seed."""
 
 
-def _calls(material: Material) -> Weights:
-    alone = [episode for name in _ROOMS for episode in material.alone(name)]
-    return fit_calls(alone + material.together("first together"), epochs=10)
-
-
-def _phones(material: Material) -> Weights:
-    each = [
-        fit_phones(material.alone(name) + material.drilled(name), epochs=7, seed=at)
-        for at, name in enumerate(_ROOMS)
+def plan(audio: Data) -> dict[str, Stage[Weights]]:
+    """Each file of weights, and the stages that lead to it. Shards are numbered by their seeds."""
+    around = {part: Stage(surroundings, audio, part) for part in (TRAIN, TUNE)}
+    voices = {part: Stage(table_cast, audio, part) for part in (TRAIN, TUNE)}
+    casts = {
+        part: Stage(
+            naming_cast,
+            Stage(real_clips, audio, part),
+            Stage(made_clips, audio, part),
+            voices[part],
+        )
+        for part in (TRAIN, TUNE)
+    }
+    tables = [
+        Stage(table_examples, voices[TRAIN], around[TRAIN], seed, 150, TABLE) for seed in range(24)
     ]
-    return {name: np.concatenate([weights[name] for weights in each]) for name in each[0]}
+    table = Stage(weights_of, _trained(table_leg, range(12), 900, tables))
+    looks = [
+        Stage(naming_episodes, casts[TRAIN], around[TRAIN], table, seed, 250, mix)
+        for seed, mix in enumerate([EVENING] * 8 + [DRILL] * 10 + [CROWDED] * 2)
+    ]
+
+    def naming(leg: Callable[..., Checkpoint], legs: int, steps: int) -> Stage[Weights]:
+        """A whole run, and then one more leg in which the crowded scenes count double."""
+        run = _trained(leg, range(legs), steps, looks[:18])
+        last = looks[:3] + looks[16:] + looks[18:]
+        return Stage(weights_of, _trained(leg, range(3, 4), steps, last, run))
+
+    calls, phones = naming(calls_leg, 6, 1400), naming(phones_leg, 4, 1000)
+    heard = casts[TUNE], around[TUNE], table, calls, phones
+    talk = Stage(scorer_trials, *heard, 0, 250, True)
+    games = [Stage(scorer_trials, *heard, seed, 140, False) for seed in range(1, 5)]
+    games += [Stage(scorer_trials, *heard, seed, 70, True, True) for seed in (5, 6)]
+    return {
+        "detect/table.npz": table,
+        "recognise/calls.npz": calls,
+        "recognise/phonetic.npz": phones,
+        "recognise/scorer.npz": Stage(scorer_weights, talk, *games),
+        "voices/taught.npz": Stage(taught_weights, audio, around[TRAIN]),
+    }
 
 
-def _owner(material: Material) -> Weights:
-    return fit_owner(cued_sounds(material, "tables", 1000), epochs=60)
+def _trained(
+    leg: Callable[..., Checkpoint],
+    legs: range,
+    steps: int,
+    shards: Sequence[Stage[Any]],
+    last: Stage[Checkpoint] | None = None,
+) -> Stage[Checkpoint]:
+    """Legs that don't begin at 0 are the end of a run, with its falling rate of learning."""
+    for number in legs:
+        last = Stage(leg, last, Leg(number, legs.stop, steps), *shards)
+    assert last
+    return last
 
 
-def _onset(material: Material) -> Weights:
-    examples = islice(timed_examples(material, seeded("onsets")), 40_000)
-    return fit_onsets(list(examples), epochs=12)
-
-
-NETWORKS: dict[str, tuple[str, Callable[[Material], Weights]]] = {
-    "calls": ("recognise/calls.npz", _calls),
-    "phones": ("recognise/phonetic.npz", _phones),
-    "owner": ("detect/owner.npz", _owner),
-    "onset": ("detect/onset.npz", _onset),
-}
-
-
-def _train(audio: Path, model: Path, names: list[str]) -> None:
-    recogniser = load_recogniser(model)
-    if not recogniser.network:
-        raise OinkError("set OINK_MODEL to the folder of vosk-model-small-en-us-0.15")
-    material = Material(audio, recogniser.network)
-    for file, fit in (NETWORKS[name] for name in names):
-        save(fit(material), _HEARING / file)
-    if {"calls", "phones"} & set(names):
-        print(*naming_table(material, recogniser), sep="\n")
-    if "owner" in names:
-        print(*owner_table(material), sep="\n")
+def save(weights: Weights, file: str) -> None:
+    """In half precision, but for the small ones."""
+    kept = {
+        n: np.asarray(a, "f2" if a.size > 2000 else "f4", order="C") for n, a in weights.items()
+    }
+    np.savez_compressed(_HEARING / file, allow_pickle=False, **kept)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("audio", type=Path, metavar="AUDIO_FOLDER")
-    parser.add_argument("--only", nargs="+", choices=NETWORKS, default=list(NETWORKS))
+    parser.add_argument("--new-data", action="store_true", help="write the manifest again")
     args = parser.parse_args()
     threadpool_limits(1)
     try:
-        _train(args.audio, Path(os.environ.get("OINK_MODEL", "")), args.only)
+        vosks_network()
+        found = manifest.checksums(args.audio)
+        (manifest.write if args.new_data else manifest.check)(found)
+        for file, stage in plan(Data(args.audio, str(found))).items():
+            save(stage.made(), file)
     except OinkError as error:
         parser.error(str(error))
 

@@ -1,6 +1,7 @@
 """What hearing tells the game. Times are seconds of audio, and channels count from 1."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 
 LONGEST_CALL = 2.5
@@ -59,10 +60,12 @@ class Reason(StrEnum):
     NOT_UNDERSTOOD = "not understood"
     NOISE = "noise"
     FAINT = "hardly above the room"
+    """It is probably not this microphone's own: a neighbour, the announcer or the room."""
     TOO_SHORT = "too short"
     TOO_LONG = "too long"
     LEAK = "another microphone's sound"
     ECHO = "the game's own voice"
+    """These two are found only in stored games."""
     REPEAT = "the same call again"
 
 
@@ -72,6 +75,8 @@ class Candidate:
 
     call: str
     certainty: Certainty
+    score: float = field(default=1.0, compare=False)
+    """The chance that it is right."""
 
 
 @dataclass(frozen=True)
@@ -103,8 +108,11 @@ class Utterance:
     """Set exactly when there is no candidate, no command and no one sound."""
     ended: bool = True
     """False if it was named while still sounding. `end` is then only how far it had come."""
-    owner_unknown: bool = False
-    """Whether it may as well have been made at another microphone."""
+    uncertainty: float = 0.0
+    """Seconds by which its onset may be out, beyond the few that a dead heat allows for.
+    It never reaches back past its `Began`."""
+    resembles: tuple[str, ...] = ()
+    """Calls that it may have been, though perhaps too faintly for it to be a candidate."""
     uh_uh: bool = False
     """Whether a sound that is no call was the monkey's noise."""
 
@@ -113,6 +121,12 @@ class Utterance:
         capped = (replace(one, certainty=min(one.certainty, most)) for one in self.candidates)
         one_sound = self.one_sound and min(self.one_sound, most)
         return replace(self, candidates=tuple(capped), one_sound=one_sound)
+
+    def renamed(self, calls: Mapping[str, str]) -> "Utterance":
+        """With each of these words turned into the call that it stands for."""
+        named = (replace(one, call=calls.get(one.call, one.call)) for one in self.candidates)
+        resembles = (calls.get(word, word) for word in self.resembles)
+        return replace(self, candidates=tuple(named), resembles=tuple(resembles))
 
 
 @dataclass(frozen=True)

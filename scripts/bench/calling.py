@@ -41,7 +41,7 @@ def synthetic_calls(stage: Stage, where: str) -> Outcomes:
 
 
 def real_words(stage: Stage, where: str) -> Outcomes:
-    clips = [said for said in [*stage.words, *stage.more_words] if said.text in STAND_INS][:_WORDS]
+    clips = [said for said in stage.words if said.text in STAND_INS][:_WORDS]
     return stage.play(f"words {where}", clips, alone, PLACES[where], calls=STAND_INS)
 
 

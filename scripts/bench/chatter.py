@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from bench import rooms
-from bench.calling import PLACES, alone, joined, synthetic_calls
+from bench.calling import PLACES, Outcomes, alone, joined, synthetic_calls
 from bench.cast import Said, as_a_child
 from bench.report import Row, hourly, share
 from bench.scenes import Shout, record
@@ -19,7 +19,9 @@ from voice_oink.game.cards import full_deck
 from voice_oink.game.events import Mistake, Reveal
 
 _SENTENCES_A_TABLE = 20
-_IN_A_ROOM = 112 * 60  # Seconds. With the clean talk, that makes two hours.
+_CLEAN, _IN_A_ROOM = 12 * 60, 110 * 60  # Seconds of talk, which make two hours.
+_TRIALS = 300
+_PEOPLES_NOISES = ("cough", "person sneeze", "laugh", "baby cry", "scream", "clap")
 _DEALS = 10
 _PACE = 3.0
 
@@ -35,13 +37,11 @@ class FalseCalls:
 
 
 def _talk(stage: Stage) -> dict[str, FalseCalls]:
-    """Sentences back to back at tables of one to three. The fewer are also heard clean."""
+    """Sentences back to back at tables of one to three. Some are also heard clean."""
     found = {system: FalseCalls() for system in stage.systems}
     for where, acoustics in PLACES.items():
         rng = seeded(f"talk {where}")
-        talk = stage.talk if acoustics.direct_db is None else [*stage.talk, *stage.more_talk]
-        if acoustics.direct_db is not None:
-            talk = list(_for(talk, _IN_A_ROOM))
+        talk = list(_for(stage.talk, _CLEAN if acoustics.direct_db is None else _IN_A_ROOM))
         for table, first in enumerate(range(0, len(talk), _SENTENCES_A_TABLE)):
             microphones, now, shouts = 1 + table % 3, 1.0, []
             for said in talk[first : first + _SENTENCES_A_TABLE]:
@@ -86,25 +86,30 @@ def talk(stage: Stage, plot: Path | None = None) -> Iterator[Row]:
     yield Row("`spot`'s false calls in talk", "5 an hour or fewer", spotted)
     commands = {OURS: hourly(found[OURS].commands, found[OURS].seconds)}
     yield Row("commands given by talk", "none", commands)
-    minutes = sum(map(_length, [*stage.talk, *stage.more_talk])) / 60
+    minutes = sum(map(_length, stage.talk)) / 60
     yield Row("distinct minutes of that talk, without its pauses", "", {OURS: f"{minutes:.0f}"})
     if plot:
         _draw(found, stage, plot)
 
 
 def other_sounds(stage: Stage) -> Iterator[Row]:
-    def both_places(name: str) -> dict[str, list[Outcome]]:
-        clips = stage.words[::2] if name == "other words" else stage.noises
-        return dict(
-            joined(*(stage.play(f"{name} {w}", clips, alone, a) for w, a in PLACES.items()))
-        )
+    def both_places(name: str, some: Sequence[Said]) -> Outcomes:
+        clips = [*some] * -(-_TRIALS // 2 // len(some))
+        return joined(*(stage.play(f"{name} {w}", clips, alone, a) for w, a in PLACES.items()))
 
-    words, noises = both_places("other words"), both_places("noises")
+    words = both_places("other words", stage.words[:_TRIALS])
     yield row("another real word wins", "1% or less", words, _wins_any)
     yield row("`spot` takes another real word for a call", "1% or less", words, _taken)
-    yield row(
-        "`spot` takes a cough, laugh, clap, bark or cry for one", "1% or less", noises, _taken
-    )
+    for language in dict.fromkeys(one.text for one in stage.foreign):
+        words = both_places(
+            language, [one for one in stage.foreign if one.text == language][:_TRIALS]
+        )
+        yield row(f"`spot` takes a real {language} word for a call", "0.5% or less", words, _taken)
+        yield row("it causes a verdict", "0.5% or less", words, _any_verdict)
+    people = both_places("people", [one for one in stage.noises if one.text in _PEOPLES_NOISES])
+    yield row("`spot` takes a cough, sneeze, laugh or cry for a call", "2% or less", people, _taken)
+    dogs = both_places("dogs", [one for one in stage.noises if one.text == "dog bark"])
+    yield row("`spot` takes a real dog for a call", "", dogs, _taken)
 
 
 def yelled_words(stage: Stage) -> Iterator[Row]:

@@ -13,7 +13,7 @@ from bench.synthetic import lines
 from bench.systems import OURS
 from voice_oink.hearing.commands import PHRASES
 
-_TAKES = {"piper": 4, "flite": 3, "espeak": 1, "kokoro": 0}  # Kokoro would take minutes.
+_TAKES = {"piper": 3, "espeak": 1, "kokoro": 1}
 
 
 def commands(stage: Stage, voices: Sequence[str]) -> Iterator[Row]:

@@ -9,6 +9,7 @@ import numpy as np
 from bench.calling import alone, joined, named, wins
 from bench.cast import Said
 from bench.engines import Line, spoken
+from bench.lively import some_calls
 from bench.manners import trimmed
 from bench.report import Row, share
 from bench.scenes import ROOM, Acoustics, Announcer, Shout
@@ -19,6 +20,7 @@ from voice_oink.game.events import Won
 
 _QUIET_ROOM = Acoustics(8, 30, odd_voices=False)
 _WELCOME = "Welcome to the table. Listen for each card, and shout first."
+_TELEVISION = 0.77  # Seconds. With the usual delay, that makes 0.9 on average.
 _ANNOUNCER = "espeak:en-us"
 
 
@@ -79,7 +81,9 @@ def amid_talk(stage: Stage) -> Iterator[Row]:
     yield row("a call wins while a neighbour talks", "90% or more", other, wins)
 
 
-def announcements(trials: Sequence[Trial], louder_db: float, ppm: float = 0.0) -> Announcer:
+def announcements(
+    trials: Sequence[Trial], louder_db: float, ppm: float = 0.0, late: float = 0.0
+) -> Announcer:
     """A welcome, and then a card's name at the start of each trial."""
     deck = full_deck()
     cards = [deck[round(trial.opens * 1000) % len(deck)] for trial in trials]
@@ -88,7 +92,7 @@ def announcements(trials: Sequence[Trial], louder_db: float, ppm: float = 0.0) -
     for at, text in [(0.6, _WELCOME), *lines]:
         clip = trimmed(spoken(Line(_ANNOUNCER, text)))
         played[round(at * RATE) :][: len(clip)] += clip
-    return Announcer(played, louder_db, ppm)
+    return Announcer(played, louder_db, ppm, late)
 
 
 def over_the_announcer(
@@ -113,6 +117,30 @@ def announcer(stage: Stage) -> Iterator[Row]:
         nobody = stage.play(f"{name} alone", clips[:32], _nobody, _QUIET_ROOM, announce=voice)
         silent.append(nobody)
     yield row("announcements alone that give a call or a win", "none", joined(*silent), _any_call)
+
+
+def announcer_and_talk(stage: Stage) -> Iterator[Row]:
+    """On one microphone, as a laptop hears its own loudspeaker."""
+
+    def with_talk(said: Said, opens: float, _: int, rng: np.random.Generator) -> list[Shout]:
+        talk = stage.talk[int(rng.integers(len(stage.talk)))].clip
+        (call,) = over_the_announcer(said, opens, 1, rng)
+        return [call, Shout(1, call.onset - rng.uniform(0.1, 0.6), talk)]
+
+    def late(said: Said, opens: float, _: int, rng: np.random.Generator) -> list[Shout]:
+        return over_the_announcer(said, opens + _TELEVISION, 1, rng)
+
+    as_loud, clips = (
+        partial(announcements, louder_db=0, ppm=40),
+        some_calls(stage, "talk", acted=True),
+    )
+    for label, target, script, voice in (
+        ("a call wins over the announcer", "95% or more", over_the_announcer, as_loud),
+        ("with talk as loud going on too", "70% or more", with_talk, as_loud),
+        ("over a loudspeaker 900 ms late", "95% or more", late, partial(as_loud, late=_TELEVISION)),
+    ):
+        outcomes = stage.play(label, clips, script, _QUIET_ROOM, most=1, announce=voice)
+        yield row(label, target, outcomes, wins)
 
 
 def _nobody(said: Said, opens: float, microphones: int, rng: np.random.Generator) -> list[Shout]:

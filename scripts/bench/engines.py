@@ -14,17 +14,15 @@ import numpy as np
 import soundfile
 import soxr
 
+from bench.fingerprint import fingerprint
 from voice_oink.block import RATE, Samples
-from voice_oink.hearing.recognise.lexicon import DICTIONARY
-from voice_oink.sound.speech.engine import Engine, NaturalEngine, SystemEngine
-from voice_oink.store.natural_voice import network_path
-from voice_oink.table.audio.host_voice import NATURAL
 
 CACHE = Path(__file__).parents[2] / ".cache" / "synthetic"
 _KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
 _KOKORO_VOICES = "kokoro-js-1.2.1.tgz"
 _KOKORO_SIGNS = {"aʊ": "W", "eɪ": "A", "oʊ": "O", "aɪ": "I", "ɔɪ": "Y", "tʃ": "ʧ", "dʒ": "ʤ"}  # noqa: RUF001
 _KOKORO_CALLS = {"baa": "bˈæ", "woof": "wˈʊf"}  # noqa: RUF001  (as espeak-ng never says them)
+_CODE = fingerprint(Path(__file__))  # So that what is kept on disk is made again after a change.
 
 
 @dataclass(frozen=True)
@@ -39,12 +37,12 @@ class Line:
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(repr(self).encode()).hexdigest()[:20]
+        return hashlib.sha256(f"{_CODE} {self!r}".encode()).hexdigest()[:20]
 
 
 def synthesised(line: Line) -> Samples:
     engine, name = line.voice.split(":")
-    samples, rate = _ENGINES[engine](name, line)
+    samples, rate = ENGINES[engine](name, line)
     samples = soxr.resample(samples, rate, RATE)
     return np.asarray(samples * (0.7 / np.abs(samples).max()), np.float32)
 
@@ -126,8 +124,9 @@ def _kokoro_styles(name: str) -> Samples:
 
 
 def _kokoro(name: str, line: Line) -> tuple[Samples, int]:
-    words = line.text.rstrip("!.?")
-    command = ["espeak-ng", "-q", "--ipa", "-v", "en-us", words]
+    """A name may begin with one of eSpeak NG's languages, as in "de+af_bella"."""
+    words, (language, _, name) = line.text.rstrip("!.?"), name.rpartition("+")
+    command = ["espeak-ng", "-q", "--ipa", "-v", language or "en-us", words]
     signs = _KOKORO_CALLS.get(words) or subprocess.check_output(command, text=True).strip()
     for pair, sign in _KOKORO_SIGNS.items():
         signs = signs.replace(pair, sign)
@@ -137,16 +136,4 @@ def _kokoro(name: str, line: Line) -> tuple[Samples, int]:
     return session.run(None, {**inputs, "speed": np.array([line.speed], np.float32)})[0][0], 24_000
 
 
-@cache
-def _host_engine(name: str) -> Engine:
-    """With no stand-in, which would be measured under this name. It ends with this process."""
-    return NaturalEngine(network_path(), DICTIONARY) if name == NATURAL else SystemEngine()
-
-
-def _host(name: str, line: Line) -> tuple[Samples, int]:
-    """As the game itself says it."""
-    clip = _host_engine(name).render(line.text)
-    return clip.samples, clip.rate
-
-
-_ENGINES = {"host": _host, "espeak": _espeak, "flite": _flite, "piper": _piper, "kokoro": _kokoro}
+ENGINES = {"espeak": _espeak, "flite": _flite, "piper": _piper, "kokoro": _kokoro}

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +16,14 @@ import vosk
 
 from bench import echo, rooms
 from bench.corpus import recordings
-from bench.engines import Line, spoken
+from bench.engines import ENGINES, Line, spoken
 from bench.manners import trimmed
 from voice_oink import Spotter
 from voice_oink.block import RATE, Samples
 from voice_oink.game.cards import full_deck
+from voice_oink.hearing.recognise.lexicon import DICTIONARY
+from voice_oink.sound.speech.engine import Engine, NaturalEngine, SystemEngine
+from voice_oink.store.natural_voice import network_path
 from voice_oink.table.audio.host_voice import NATURAL, has_natural_voice
 from voice_oink.table.evening import phrases
 from voice_oink.table.evening.commentary import LINES
@@ -34,6 +38,21 @@ SENTENCES = [
     phrases.GOODBYE,
     *(line.format("David") for lines in LINES.values() for line in lines),
 ]
+
+
+@cache
+def _host_engine(name: str) -> Engine:
+    """With no stand-in, which would be measured under this name. It ends with this process."""
+    return NaturalEngine(network_path(), DICTIONARY) if name == NATURAL else SystemEngine()
+
+
+def _host(name: str, line: Line) -> tuple[Samples, int]:
+    """As the game itself says it."""
+    clip = _host_engine(name).render(line.text)
+    return clip.samples, clip.rate
+
+
+ENGINES["host"] = _host
 
 
 def padded(voice: str, text: str) -> Samples:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 from scipy.signal import lfilter
@@ -19,27 +20,61 @@ TRIALS = 301  # As many of each call.
 _ON_TIME = 0.1  # Seconds. A guess at the error that a player would notice in a race.
 
 
-def _some_calls(stage: Stage, name: str) -> list[Said]:
+def some_calls(stage: Stage, name: str, *, acted: bool = False) -> list[Said]:
+    """As many of each call. If any are `acted`, half of them are."""
     rng, chosen = seeded(name), []
     for call in SEVEN:
         clips = [said for said in stage.calls if said.text == call and said.once]
         order = np.resize(rng.permutation(len(clips)), TRIALS // len(SEVEN))
         chosen += [clips[at] for at in order]
+    if acted:
+        from bench import acting  # Only acted calls need Praat.
+
+        chosen[::2] = [acting.acted(said, rng) for said in chosen[::2]]
     return chosen
 
 
 def acted_calls(stage: Stage) -> Iterator[Row]:
-    from bench.acting import acted  # Only this part needs Praat.
+    from bench.acting import acted
 
     rng = seeded("acting")
-    clips = [acted(said, rng) for said in _some_calls(stage, "acted")]
+    clips = [acted(said, rng) for said in some_calls(stage, "acted")]
     outcomes = stage.play("acted", clips, alone, ROOM, most=2)
-    yield row("a synthetic acted call wins untaught", "88% or more", outcomes, wins)
+    yield row("a synthetic acted call wins untaught", "92% or more", outcomes, wins)
     yield row("it is punished when due", "0.5% or less", outcomes, punished)
     yield row("it wins when wrong", "0.5% or less", outcomes, wrong_wins)
     yield row("it is punished when wrong", "85% or more", outcomes, wrong_punished)
     yield row("`spot` names it", "", outcomes, named)
     yield row("a held moo wins before it ends", "", outcomes, _before_its_end)
+
+
+def imitations(stage: Stage) -> Iterator[Row]:
+    """Calls that are no words, and the long barks and hummed bleats that pass for a moo."""
+    from bench.acting import IMITATIONS, NEAR_A_MOO, acted
+
+    rng = seeded("imitating")
+    for name, acts in (
+        ("synthetic grunt, bray or chirp", IMITATIONS),
+        ("long bark or hummed bleat", NEAR_A_MOO),
+    ):
+        some = [said for said in stage.calls if said.text in acts and said.once]
+        clips = [acted(some[at % len(some)], rng, acts) for at in range(TRIALS)]
+        outcomes = stage.play(name, clips, alone, ROOM, most=2)
+        yield row(f"a {name} wins untaught", "80% or more", outcomes, wins)
+        yield row("it is punished when due", "0.5% or less", outcomes, punished)
+    for name, some in (
+        ("pig or chick", [one for one in stage.animals if one.text in ("oink", "peep")]),
+        (
+            "cow, sheep, dog or cat",
+            [one for one in stage.animals if one.text not in ("oink", "peep")],
+        ),
+    ):
+        sizes = rng.uniform(0.7, 1.15, TRIALS * bool(some))
+        clips = [
+            replace(one, clip=rooms.raised(one.clip, size)) for one, size in zip(cycle(some), sizes)
+        ]
+        outcomes = stage.play(name, clips, alone, ROOM, most=2)
+        yield row(f"a real {name} wins ({len(some)} recordings)", "", outcomes, wins)
 
 
 def _before_its_end(outcomes: list[Outcome]) -> str:
@@ -56,7 +91,7 @@ def two_voices(stage: Stage) -> Iterator[Row]:
             Shout(1, onset + rng.uniform(-0.3, 0.3), wrong.clip, wrong.text, rng.uniform(-3, 3)),
         ]
 
-    outcomes = stage.play("team", _some_calls(stage, "team"), script, ROOM, most=1, teams=True)
+    outcomes = stage.play("team", some_calls(stage, "team"), script, ROOM, most=1, teams=True)
     label = "on a team's microphone, a right call beside a wrong one wins"
     yield row(label, "85% or more", outcomes, wins)
 
@@ -77,7 +112,7 @@ def after_talk(stage: Stage) -> Iterator[Row]:
         return [Shout(1, words.onset + rng.uniform(0.2, 1), said.clip, said.text), words]
 
     for name, script in (("straight after talk", after), ("during talk", during)):
-        outcomes = stage.play(name, _some_calls(stage, name), script, ROOM, most=1)
+        outcomes = stage.play(name, some_calls(stage, name), script, ROOM, most=1)
         yield row(f"a call wins {name} on its microphone", "92% or more", outcomes, wins)
         yield row("its onset is within 100 ms", "", outcomes, _on_time)
 
@@ -94,7 +129,7 @@ def over_a_radio(stage: Stage) -> Iterator[Row]:
     for name, sounds in (("music", songs), ("talk", talk)):
         radio = replace(stage, place=replace(stage.place, backgrounds=sounds))
         outcomes = radio.play(
-            name, _some_calls(stage, name), alone, replace(ROOM, noise_db=12), most=1
+            name, some_calls(stage, name), alone, replace(ROOM, noise_db=12), most=1
         )
         yield row(f"a call wins over {name} 12 dB below it", "92% or more", outcomes, wins)
 

@@ -1,26 +1,18 @@
 """What the benchmarks put in the simulated room: measured reverberation, noise and a speaker."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 import numpy as np
-import soundfile
 import soxr
 from scipy.signal import butter, sosfilt
 
+from bench.corpus import read, recordings
 from voice_oink.block import RATE, Samples
 from voice_oink.table.audio.acoustics import DIRECT_SOUND
 
 ROOMS = {"tune": "kitchen", "report": "seminar_room"}
 _FRAME = 80  # 5 ms
-
-
-@cache
-def read(path: Path) -> Samples:
-    """A mono file at `RATE`. The array is shared, so don't write to it."""
-    samples, rate = soundfile.read(path, dtype="float32")
-    return np.asarray(samples if rate == RATE else soxr.resample(samples, rate, RATE))
 
 
 def span(dry: Samples) -> tuple[int, int]:
@@ -60,9 +52,8 @@ def loudspeaker(played: Samples, ppm: float = 0.0, drive: float = 1.0) -> Sample
 
 
 def backgrounds(audio: Path, part: str) -> list[Samples]:
-    """Every other recording of room tone: one half for "tune", the other for "report"."""
-    paths = sorted((audio / "noises").glob("background_*.flac"))
-    return [read(path) for path in paths[part == "report" :: 2]]
+    """Recordings of room tone."""
+    return [one.samples for one in recordings(audio, part, "backgrounds")]
 
 
 def noise(frames: int, rng: np.random.Generator, recordings: Sequence[Samples] = ()) -> Samples:

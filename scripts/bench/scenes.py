@@ -36,6 +36,8 @@ class Announcer:
     louder_db: float
     """Than a player, at each microphone."""
     ppm: float = 0.0
+    late: float = 0.0
+    """Seconds, beyond the usual quarter of a second at most."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,11 @@ class Acoustics:
     """The share of the microphones that level their own gain."""
     late: float = 0.0
     """The most seconds by which a microphone runs late."""
+    reach: tuple[float, float] | None = None
+    """Metres from each mouth to its microphone, at a table in a room with walls. The room then
+    decides the leaks and the reverberation."""
+    away: bool = False
+    """Whether the first microphone is a phone that has gone, and gives only silence."""
 
 
 CLEAN = Acoustics(None, 50)
@@ -84,7 +91,14 @@ def record(
     tone = [tones[int(rng.integers(len(tones)))]] if tones else []
     for channel, level in enumerate(levels):
         mix[:, channel] = rooms.noise(frames, rng, tone) * level * gain(-acoustics.noise_db)
-    paths = [_paths(source, microphones, acoustics, place, rng) for source in range(microphones)]
+    if acoustics.reach:
+        from bench.walls import paths_at_a_table  # Only these tables need pyroomacoustics.
+
+        paths = paths_at_a_table(microphones, acoustics.reach, rng)
+    else:
+        paths = [
+            _paths(source, microphones, acoustics, place, rng) for source in range(microphones)
+        ]
     echoes = _echoes(microphones, acoustics, place, rng) if announcer else []
     room = Room(paths, echoes, _overlap_add)
     for shout in shouts:
@@ -92,7 +106,7 @@ def record(
         start = round(shout.onset * RATE) - rooms.span(shout.clip)[0]
         room.shout(shout.channel, shout.clip * level, start)
     if announcer:
-        room.play(_from_loudspeaker(announcer), 0)
+        room.play(_from_loudspeaker(announcer), round(announcer.late * RATE))
         mix[: len(announcer.played), -1] = announcer.played[:frames]
     room.record(mix[:, :microphones])
     gains = [gain(decibels) for decibels in rng.uniform(-6, 6, microphones)]
@@ -105,6 +119,7 @@ def record(
             mix[:, channel] = levelled(mix[:, channel], _VOICE * gains[channel], rng)
     for channel in range(microphones) if acoustics.late else ():
         mix[:, channel] = np.roll(mix[:, channel], round(rng.uniform(0, acoustics.late) * RATE))
+    mix[:, : int(acoustics.away)] = 0
     mix *= 32768
     np.clip(np.round(mix, out=mix), -32768, 32767, out=mix)
     mix /= 32768

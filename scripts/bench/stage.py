@@ -19,7 +19,6 @@ from voice_oink.game.rules import Penalty, Player, Rules
 from voice_oink.heard import Command, Heard
 
 SEVEN = tuple(CALLS.values())
-TRIALS_A_TABLE = 16
 _ANIMALS = {call: animal for animal, call in CALLS.items()}
 _AS_CALLS = dict(zip(STAND_INS, SEVEN, strict=True))
 
@@ -83,9 +82,8 @@ class Stage:
     talk: Sequence[Said] = ()
     noises: Sequence[Said] = ()
     yells: Sequence[Said] = ()
-    more_words: Sequence[Said] = ()
-    more_talk: Sequence[Said] = ()
-    """These two are the corpus's, for the rows that need more trials."""
+    foreign: Sequence[Said] = ()
+    animals: Sequence[Said] = ()
     _played: dict[str, dict[str, list[Outcome]]] = field(default_factory=dict)
 
     def play(
@@ -97,6 +95,7 @@ class Stage:
         *,
         fewest: int = 1,
         most: int = 6,
+        trials_a_table: int = 16,
         teams: bool = False,
         calls: Sequence[str] = SEVEN,
         announce: Callable[[Sequence[Trial]], Announcer] | None = None,
@@ -106,9 +105,9 @@ class Stage:
             rng = seeded(name)
             order = [clips[at] for at in rng.permutation(len(clips))]
             outcomes: dict[str, list[Outcome]] = {system: [] for system in self.systems}
-            for table, first in enumerate(range(0, len(order), TRIALS_A_TABLE)):
+            for table, first in enumerate(range(0, len(order), trials_a_table)):
                 microphones = fewest + table % (most + 1 - fewest)
-                batch = order[first : first + TRIALS_A_TABLE]
+                batch = order[first : first + trials_a_table]
                 trials = list(_trials(batch, script, microphones, bool(announce), rng))
                 shouts = [shout for trial in trials for shout in trial.shouts]
                 voice = announce(trials) if announce else None

@@ -4,7 +4,7 @@ import hashlib
 import json
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import pocketsphinx
@@ -49,12 +49,7 @@ class Result:
 
     def renamed(self, calls: Mapping[str, str]) -> list[Heard]:
         """What was heard, with words that stand in for calls turned into those calls."""
-
-        def rename(said: Utterance) -> Utterance:
-            named = (replace(c, call=calls.get(c.call, c.call)) for c in said.candidates)
-            return replace(said, candidates=tuple(named))
-
-        return [rename(each) if isinstance(each, Utterance) else each for each in self.heard]
+        return [each.renamed(calls) if isinstance(each, Utterance) else each for each in self.heard]
 
 
 ChannelCalls = Callable[[Samples, int, Sequence[str]], Iterator[Spotted]]

@@ -9,7 +9,7 @@ from itertools import combinations, cycle, product
 from pathlib import Path
 
 from bench import rooms
-from bench.corpus import recordings
+from bench.corpus import every_recording, recordings
 from bench.report import Row, heading, p95, share
 from bench.scenes import Place
 from bench.stage import SEVEN, seeded
@@ -34,9 +34,12 @@ Results = Mapping[str, list[Played]]
 
 
 def people(audio: Path, folder: str, part: str) -> dict[str, Sounds]:
-    """Half of a folder's people are tuned on, and the others reported on."""
+    """Half of a folder's people are tuned on, and the others reported on.
+
+    No network learns to tell voices apart, so nobody needs to be kept for training.
+    """
     found: dict[str, dict[str, list[Samples]]] = {}
-    everybody = recordings(audio, "tune", folder) + recordings(audio, "report", folder)
+    everybody = [one for one in every_recording(audio) if one.folder == folder]
     for recording in sorted(everybody, key=lambda recording: recording.path):
         sounds = found.setdefault(recording.speaker, {})
         sounds.setdefault(recording.text, []).append(recording.samples)
@@ -114,8 +117,8 @@ def measure(audio: Path, recogniser: Recogniser, part: str, enrolls_here: bool) 
     place = Place(rooms.measured_tail(audio, part), rooms.backgrounds(audio, part))
     room = SharedMicrophone(recogniser, place, seeded(f"voices {enrolls_here}"), enrolls_here)
     actors, speakers = people(audio, "loud", part), people(audio, "takes", part)
-    noises = [recording.samples[: 3 * RATE] for recording in recordings(audio, part, "noises")]
-    others = recordings(audio, part, "adults", "children")[::8]
+    noises = [recording.samples[: 3 * RATE] for recording in recordings(audio, part, "noises")[::2]]
+    others = recordings(audio, part, "adults", "children")[::36]
     two, four = (_callers(room, actors, size) for size in (2, 4))
     return {
         **two,

@@ -1,7 +1,6 @@
 """Whether an acted call wins after the warm-up. Real people's other words stand in for the acting.
 
-Run it as `PYTHONPATH=scripts python -m bench.warm_up AUDIO_FOLDER TAKES_FOLDER`. The first has
-the rooms and the noise, and the second has six takes of each word under takes/.
+Run it as `PYTHONPATH=scripts python -m bench.warm_up AUDIO_FOLDER`.
 """
 
 import argparse
@@ -41,12 +40,12 @@ def _warm_up(room: SharedMicrophone, sounds: dict[str, list[Samples]]) -> Iterat
 
 
 def pairs(
-    audio: Path, takes: Path, recogniser: Recogniser, part: str
+    audio: Path, recogniser: Recogniser, part: str
 ) -> Iterator[tuple[list[Played], list[Played]]]:
     """Two people at a time play alone and then as a team, with takes that were never heard."""
     place = Place(rooms.measured_tail(audio, part), rooms.backgrounds(audio, part))
     room = SharedMicrophone(recogniser, place, seeded("warm-up"), enrolls_here=True)
-    everybody = list(people(takes, "takes", part).values())
+    everybody = list(people(audio, "arabic", part).values())
 
     def warmed(at: int) -> tuple[list[Learnt], list[Turn]]:
         """The two of a team have no word in common."""
@@ -103,12 +102,11 @@ def rows(results: Sequence[tuple[list[Played], list[Played]]]) -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("audio", type=Path, metavar="AUDIO_FOLDER")
-    parser.add_argument("takes", type=Path, metavar="TAKES_FOLDER")
     parser.add_argument("--part", choices=["report", "tune"], default="report")
     parser.add_argument("--pairs", type=int, help="of people; by default, all")
     args = parser.parse_args()
     model = load_recogniser(chosen_model() or model_folder())
-    results = list(islice(pairs(args.audio, args.takes, model, args.part), args.pairs))
+    results = list(islice(pairs(args.audio, model, args.part), args.pairs))
     print(heading(COLUMNS))
     for row in rows(results):
         print(row.line(COLUMNS))

@@ -1,78 +1,141 @@
-"""Every dry clip that training starts from, made or recorded."""
+"""Every dry clip that naming learns from, made or recorded."""
 
 import io
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import av
 import numpy as np
 import soundfile
 from bench import manners, rooms
-from bench.corpus import Recording
-from bench.stage import seeded
+from bench.corpus import TRAIN, Recording, recordings
 
-from training import vocoder
-from training.sayings import BARKED, CALLS, HELD, MONKEY, PROBES, SAID, YELLED, Manner, Saying
+from training import noises, vocoder
+from training.chance import between, pick
+from training.sayings import (
+    BARKED,
+    BAYED,
+    BRAYED,
+    CALLS,
+    CHIRPED,
+    HELD,
+    LAUGHS,
+    MONKEY,
+    NEAREST,
+    PROBES,
+    SAID,
+    YELLED,
+    Manner,
+    Saying,
+)
 from training.splicing import Aligned, Splicer, aligned, blended, joined
-from training.store import Clip, cached, held_back
-from training.synthesis import ANY_WORD, Spoken, some_word, synthetic_speech
+from training.store import Clip
+from training.synthesis import ANY_WORD, LAUGH, Spoken, some_word, synthetic_speech
 from training.vocoder import acted, analysed
+from training.words import other_words, unlike_any_call
 from voice_oink.block import RATE, Samples
-from voice_oink.hearing.recognise.call_network import UH_UH
 from voice_oink.hearing.recognise.lexicon import PHONES, pronunciations
-from voice_oink.hearing.recognise.vocabulary import SPELLINGS
+from voice_oink.hearing.recognise.vocabulary import SPELLINGS, UH_UH
 
 # How often each synthetic clip is acted. Kokoro is the most lifelike, and has said the least.
-_ACTED = {"kokoro": 8, "piper": 3, "flite": 2, "espeak": 0.9}
-_OTHER_WORDS_SHARE = 0.4  # Of that.
-_SPLICED = {"call": 520, "probe": 200, "word": 3000}  # For each call and probe.
-_SENTENCES_A_SPEAKER, _WORDS_ALIGNED, _WORDS_ACTED = 9, 700, 1300
+_ACTED = {"kokoro": 4, "piper": 2, "flite": 1, "espeak": 0.5}
+_OTHER_WORDS_SHARE = 0.3  # Of that.
+_SPLICED = {"call": 500, "probe": 130, "word": 2200, "nonsense": 900}  # For each call and probe.
+_SENTENCES_A_SPEAKER, _WORDS_ALIGNED, _WORDS_ACTED = 12, 700, 1400
 _UNVOCODED = 0.55  # Of the spliced clips that are merely said or yelled.
+_MADE_UP = (
+    ("oink", noises.snort, 900),
+    ("peep", noises.chirp, 350),
+    ("", noises.cough, 600),
+    ("", noises.hum, 400),
+    ("", noises.whistle, 120),
+)
+_ANIMALS = {"pig": "oink", "cow": "moo", "sheep": "baa", "dog": "woof", "cat": "meow"}
+_ANIMALS |= {"chick": "peep", "donkey": "hee-haw"}
+_TAKES_AN_ANIMAL = {"pig": 90, "chick": 60, "donkey": 60}  # And 16 of each other one.
+# A squeal is a child's scream too, and half a bray is only "aah".
+_NO_CALL = ("pig-1", "pig-5", "donkey-2", "donkey-3", "donkey-4", "dog-1")
+_TUNING_SHARE = 0.3  # Of as many clips as training has.
 
 
-def real_clips(real: Mapping[str, Sequence[Recording]]) -> list[Clip]:
+def real_clips(audio: Path, part: str) -> list[Clip]:
     """Each is named for its folder. Only a probe word has a label, which is never taught."""
-    return [
+    some = recordings(audio, part, "children", "adults", "words", "takes", "arabic")
+    clips = [
         Clip(
-            each.text * (each.text in PROBES),
-            each.speaker,
-            folder,
-            manners.trimmed(clip),
-            each.text,
+            one.text * (one.text in PROBES),
+            one.speaker,
+            one.folder,
+            manners.trimmed(one.samples),
+            one.text * (one.folder != "arabic"),
+            small=one.folder == "children",
         )
-        for folder in ("children", "adults", "words", "takes", "noises")
-        for each in real[folder]
-        if (clip := each.samples).any() and not set(each.text.split()) & set(SPELLINGS)
+        for one in some
+        if one.samples.any() and not set(one.text.split()) & set(SPELLINGS)
     ]
+    rng = np.random.default_rng(0)
+    for one in recordings(audio, part, "noises"):
+        pieces = (
+            _piece(one.samples, rng) for _ in range(24 if one.text in ("laugh", "cough") else 3)
+        )
+        clips += [Clip("", one.speaker, "noises", piece, one.text) for piece in pieces]
+    return _audible(clips)
 
 
-def made_clips(real: Mapping[str, Sequence[Recording]]) -> list[Clip]:
-    spoken = list(synthetic_speech())
-    speech = _aligned_speech(real)
-    words = [word for word in [*real["words"], *real["takes"]] if word.text not in PROBES]
-    recipe = [CALLS, MONKEY, _ACTED, _SPLICED, _WORDS_ACTED]
-    said = [(each.voice, each.saying, len(each.samples)) for each in spoken]
-    return [
-        *cached("synthetic", (recipe, said), lambda: _through_opus(list(_synthetic(spoken)))),
-        *cached("spliced", (recipe, len(speech)), lambda: _through_opus(list(_spliced(speech)))),
-        *cached("yelled", (recipe, len(words)), lambda: _through_opus(list(_yelled(words)))),
+def made_clips(audio: Path, part: str) -> list[Clip]:
+    rng, share = np.random.default_rng(part == TRAIN), 1 if part == TRAIN else _TUNING_SHARE
+    words = [one for one in recordings(audio, part, "words", "arabic") if one.text not in PROBES]
+    clips = [
+        *_synthetic(list(synthetic_speech(part)), rng),
+        *_spliced(_aligned_speech(audio, part), share, rng),
+        *(_yelled(pick(words, rng), rng) for _ in range(round(_WORDS_ACTED * share))),
+        *_animals(recordings(audio, part, "animals"), rng),
     ]
+    for label, make, count in _MADE_UP:
+        clips += [Clip(label, "", make.__name__, make(rng)) for _ in range(round(count * share))]
+    return _audible(_through_opus(_audible(clips)))
 
 
-def _aligned_speech(real: Mapping[str, Sequence[Recording]]) -> list[Aligned]:
+def _audible(clips: Sequence[Clip]) -> list[Clip]:
+    """A click is trimmed to almost nothing, and the vocoder can make silence of a whisper."""
+    return [clip for clip in clips if len(clip.samples) >= RATE // 20 and clip.samples.std() > 1e-6]
+
+
+def _piece(samples: Samples, rng: np.random.Generator) -> Samples:
+    """Up to a second and a half, from where the sound swells."""
+    power = np.square(samples[: len(samples) // 800 * 800]).reshape(-1, 800).sum(axis=1) + 1e-12
+    rises = np.maximum(np.diff(np.sqrt(power), prepend=0), 0) ** 2
+    first = max(800 * (int(rng.choice(len(rises), p=rises / rises.sum())) - 2), 0)
+    piece = samples[first : first + round(rng.uniform(0.4, 1.5) * RATE)]
+    edge = np.minimum(np.arange(len(piece), dtype=np.float32) / 400, 1)
+    return manners.trimmed(piece * edge * edge[::-1])
+
+
+def _animals(animals: Sequence[Recording], rng: np.random.Generator) -> Iterator[Clip]:
+    """At other sizes and speeds, as a person who imitates one might sound."""
+    for one in (one for one in animals if one.path.stem not in _NO_CALL):
+        for _ in range(_TAKES_AN_ANIMAL.get(one.text, 16)):
+            whole = one.text in ("donkey", "cow", "cat", "sheep")
+            clip = one.samples[: 2 * RATE] if whole else _piece(one.samples, rng)
+            size = between(0.35 if one.text == "chick" else 0.62, 1.3, rng)
+            clip = manners.slowed(rooms.raised(clip, size), size * between(0.7, 1.4, rng))
+            yield Clip(_ANIMALS[one.text], one.speaker, one.text, manners.trimmed(clip), small=True)
+
+
+def _aligned_speech(audio: Path, part: str) -> list[Aligned]:
     speech: list[Aligned] = []
     for group in ("children", "adults", "words"):
-        some = [recording for recording in real[group] if recording.text not in PROBES]
+        some = [one for one in recordings(audio, part, group) if one.text not in PROBES]
         random.Random(group).shuffle(some)
         if group == "words":
             some = some[:_WORDS_ALIGNED]
         else:  # Those with the most of the calls' rarer sounds.
             some.sort(key=lambda recording: -_rare_sounds(recording.text))
             some = some[: _SENTENCES_A_SPEAKER * len({each.speaker for each in some})]
-        names = [recording.path.name for recording in some]
-        speech += cached(group, names, lambda: list(aligned(some, group)))  # noqa: B023
+        speech += aligned(some, group)
     return speech
 
 
@@ -94,15 +157,21 @@ def _in_manner(clips: Sequence[Samples], manner: Manner, rng: np.random.Generato
 
 def _times(label: str, saying: Saying, manner: Manner, rng: np.random.Generator) -> int:
     """Short calls are often repeated, and so are other words, or repeating would make a call."""
-    chance = {"oink": 0.3, "woof": 0.3, "peep": 0.3}.get(label, 0.12)
-    if saying.twice or (manner in (SAID, YELLED, BARKED) and rng.random() < chance):
+    if label == LAUGH:
+        return int(rng.integers(3, 8))
+    chance = 0.6 if manner is CHIRPED else {"oink": 0.3, "woof": 0.3, "peep": 0.3}.get(label, 0.12)
+    if saying.twice or (
+        manner in (SAID, YELLED, BARKED, BAYED, BRAYED, CHIRPED) and rng.random() < chance
+    ):
         return 2 + int(rng.random() < 0.2)
     return 1
 
 
 def _some_manner(label: str, saying: Saying, rng: np.random.Generator) -> Manner:
-    if not label and rng.random() < 0.1:
-        return BARKED
+    """Other words are barked and squeaked too, unless that would make calls of them."""
+    far = saying.text not in NEAREST and saying.text not in other_words()[1]
+    if not label and far and len(saying.text) < 9 and rng.random() < 0.25:
+        return pick((BARKED, BARKED, BAYED, CHIRPED), rng)
     return saying.manners[rng.integers(len(saying.manners))]
 
 
@@ -112,22 +181,37 @@ def _words(label: str, saying: Saying, manner: Manner, times: int) -> str:
     return " ".join([saying.text] * times).strip() if spelt and manner in ANY_WORD.manners else ""
 
 
-def _synthetic(spoken: Sequence[Spoken]) -> Iterator[Clip]:
-    rng = seeded("synthetic")
+def _clip(
+    label: str,
+    saying: Saying,
+    speaker: str,
+    method: str,
+    manner: Manner,
+    takes: Sequence[Samples],
+    rng: np.random.Generator,
+) -> Clip:
+    if label == LAUGH:  # Quick, and dying away.
+        fall = rng.uniform(0.75, 1)
+        takes = [
+            manners.slowed(manners.trimmed(take), 0.55) * fall**at for at, take in enumerate(takes)
+        ]
+        return Clip("", speaker, LAUGH, _in_manner(takes, manner, rng), small=True)
+    words, vocoded = _words(label, saying, manner, len(takes)), method.endswith(manner)
+    return Clip(label, speaker, method, _in_manner(takes, manner, rng), words, small=vocoded)
+
+
+def _synthetic(spoken: Sequence[Spoken], rng: np.random.Generator) -> Iterator[Clip]:
     for each in spoken:
         engine, label, saying = each.voice.split(":")[0], each.label, each.saying
         if SAID in saying.manners:
-            times = _times(label, saying, SAID, rng)
-            clip = _in_manner([each.samples] * times, SAID, rng)
-            yield Clip(label, each.voice, engine, clip, _words(label, saying, SAID, times))
+            takes = [each.samples] * _times(label, saying, SAID, rng)
+            yield _clip(label, saying, each.voice, engine, SAID, takes, rng)
         analysis = None
         for _ in range(int(_ACTED[engine] * (1 if label else _OTHER_WORDS_SHARE) + rng.random())):
             analysis = analysis or analysed(each.samples)
             manner = _some_manner(label, saying, rng)
-            times = _times(label, saying, manner, rng)
-            clip = _in_manner(_takes(analysis, manner, times, rng), manner, rng)
-            words = _words(label, saying, manner, times)
-            yield Clip(label, each.voice, f"{engine} {manner}", clip, words)
+            takes = _takes(analysis, manner, _times(label, saying, manner, rng), rng)
+            yield _clip(label, saying, each.voice, f"{engine} {manner}", manner, takes, rng)
 
 
 def _takes(
@@ -143,33 +227,30 @@ def _phones(words: frozenset[str]) -> dict[str, str]:
     return {w: " ".join(PHONES[at] for at in ways[0]) for w, ways in pronunciations(words).items()}
 
 
-def _to_splice() -> Iterator[tuple[str, Saying]]:
-    rng = random.Random("spliced")
-    for kind, labels in (("call", CALLS), ("probe", {**PROBES, UH_UH: MONKEY})):
+def _to_splice(share: float, rng: random.Random) -> Iterator[tuple[str, Saying]]:
+    for kind, labels in (("call", CALLS), ("probe", {**PROBES, UH_UH: MONKEY, LAUGH: LAUGHS})):
         for label, ways in labels.items():
-            chosen = rng.choices(ways, [way.weight for way in ways], k=_SPLICED[kind])
+            chosen = rng.choices(
+                ways, [way.weight for way in ways], k=round(_SPLICED[kind] * share)
+            )
             yield from ((label, way) for way in chosen)
-    texts = [some_word(rng) for _ in range(_SPLICED["word"])]
+    texts = [some_word(rng) for _ in range(round(_SPLICED["word"] * share))]
+    texts += rng.choices(NEAREST, k=len(texts) // 4)
     phones = _phones(frozenset(word for text in texts for word in text.split()))
     for text in (text for text in texts if set(text.split()) <= set(phones)):
         spelt = " ".join(phones[word] for word in text.split())
         yield "", replace(ANY_WORD, text=text, phones=spelt)
+    for _ in range(round(_SPLICED["nonsense"] * share)):
+        yield "", replace(ANY_WORD, phones=unlike_any_call(rng))
 
 
-def _spliced(speech: Sequence[Aligned]) -> Iterator[Clip]:
-    rng = seeded("spliced")
-    splicers = {
-        (group, back): Splicer(
-            [s for s in speech if (s.group, held_back(s.speaker)) == (group, back)]
-        )
-        for group in ("children", "adults", "words")
-        for back in (False, True)
-    }
-    for label, saying in _to_splice():
-        phones, back = saying.phones.split(), bool(rng.random() < 0.1)
-        splicer = splicers[str(rng.choice(["children", "adults", "adults", "words"])), back]
+def _spliced(speech: Sequence[Aligned], share: float, rng: np.random.Generator) -> Iterator[Clip]:
+    groups = ("children", "adults", "adults", "words")
+    splicers = {group: Splicer([s for s in speech if s.group == group]) for group in set(groups)}
+    for label, saying in _to_splice(share, random.Random(int(rng.integers(2**32)))):
+        phones, splicer = saying.phones.split(), splicers[pick(groups, rng)]
         if not splicer.can_say(phones):
-            splicer = splicers["adults", back]
+            splicer = splicers["adults"]
         if not splicer.can_say(phones):
             continue
         speaker = int(rng.integers(len(splicer.speakers)))
@@ -180,19 +261,15 @@ def _spliced(speech: Sequence[Aligned]) -> Iterator[Clip]:
             method, takes = "spliced", [joined(pieces, rng) for _ in range(times)]
         else:
             method, takes = f"spliced {manner}", _takes(blended(pieces, rng), manner, times, rng)
-        clip = _in_manner(takes, manner, rng)
-        yield Clip(
-            label, splicer.speakers[speaker], method, clip, _words(label, saying, manner, times)
-        )
+        yield _clip(label, saying, splicer.speakers[speaker], method, manner, takes, rng)
 
 
-def _yelled(words: Sequence[Recording]) -> Iterator[Clip]:
-    """Real words in the calls' manners, so that no manner makes a call by itself."""
-    rng = seeded("yelled")
-    for at in rng.permutation(len(words))[:_WORDS_ACTED]:
-        manner = (YELLED, YELLED, HELD, BARKED)[rng.integers(4)]
-        clip = acted(analysed(manners.trimmed(words[at].samples)), manner, rng)
-        yield Clip("", words[at].speaker, f"word {manner}", manners.trimmed(clip), words[at].text)
+def _yelled(word: Recording, rng: np.random.Generator) -> Clip:
+    """A real word in the calls' manners, so that no manner makes a call by itself."""
+    manner = pick((YELLED, YELLED, HELD, BARKED), rng)
+    clip = manners.trimmed(acted(analysed(manners.trimmed(word.samples)), manner, rng))
+    text = word.text * (word.folder == "words" and manner is not BARKED)
+    return Clip("", word.speaker, f"word {manner}", clip, text, small=True)
 
 
 def _through_opus(clips: Sequence[Clip]) -> list[Clip]:

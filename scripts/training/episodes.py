@@ -1,161 +1,183 @@
-"""Plays a mixture in a room, and cuts and cleans it as hearing would."""
+"""What naming learns from: the looks that the game's own decoder takes at simulated tables."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import count
+from pathlib import Path
 
 import numpy as np
-from bench import rooms
 from numpy.typing import NDArray
 
-from training.mixtures import Cast, Part, mixed
-from training.music import tune
-from training.vocoder import between
-from voice_oink.block import RATE, Samples
-from voice_oink.hearing.detect.crosstalk import held
-from voice_oink.hearing.detect.isolation import LEAD_IN, cleaned
-from voice_oink.hearing.dsp.spectra import CHUNK, HOP, VOICE, Power, power_of, spectra_of
-from voice_oink.hearing.recognise.acoustic import Network
+from training.doings import Cast
+from training.mixes import Mix, scenes
+from training.sayings import PROBES
+from training.scenes import LENGTH, NOBODY, Scene, Sounded, Surroundings
+from training.store import Clip
+from training.tables import rows_of_scene
+from voice_oink.block import RATE
+from voice_oink.errors import OinkError
+from voice_oink.heard import Certainty
+from voice_oink.hearing.detect.table_network import TableNetwork
+from voice_oink.hearing.detect.tape import Look, Tape
+from voice_oink.hearing.dsp.layers import Weights
+from voice_oink.hearing.dsp.mel import Matrix
+from voice_oink.hearing.dsp.spectra import CHUNK, STEP
+from voice_oink.hearing.listener import Listener, Microphone
+from voice_oink.hearing.recognise.acoustic import Network, load_network
 from voice_oink.hearing.recognise.rows import prepared, rows_of
-from voice_oink.hearing.whole_sound import PAUSE
-from voice_oink.table.audio.acoustics import gain, path_through, through
+from voice_oink.hearing.recognise.scorer import JOINS, PAUSE, Bars, Spot
 
-_HERTZ = np.fft.rfftfreq(CHUNK, 1 / RATE)
-_FADED = 40  # 16 dB, as at the gate.
-_EDGE = CHUNK - HOP  # Cleaning loses this much at each end.
+SENTENCES = ("children", "adults")
+REAL = (*SENTENCES, "words", "takes", "arabic", "noises")
+_HEARD_OFTEN = {"kokoro": 4, "piper": 2, "spliced": 2, "words": 3, "takes": 3, "arabic": 3}
+_UNDECIDED = {"dog bark": ("woof",), "rooster": ("meow", "hee-haw")}
+"""Noises that are too like a person's act to be taught as no call."""
 
 
 @dataclass(frozen=True)
 class Span:
+    """A call in a look. Times are seconds into the look, and may lie outside it."""
+
     label: str
     onset: float
     end: float
-    """It may lie past the end of what was heard."""
+    taught: bool = True
+    """If not, it makes no difference what the call network says of this call."""
 
 
 @dataclass(frozen=True)
 class Episode:
-    kind: str
-    """How it was put together, and from what."""
+    coded: NDArray[np.uint8]
+    scale: tuple[Matrix, Matrix]
+    """The least value of each column of `coded`, and its step."""
+    seconds: float
     spans: tuple[Span, ...]
     text: str
-    """What its one clip says or is, if all of that was heard."""
-    sound: NDArray[np.float16]
-    """Prepared."""
-    seconds: float
-    """For how long it was loud."""
-    ended: bool
-    rows: NDArray[np.float16]
+    """What was said, if that is known and the look holds all of it and nothing else."""
+    methods: tuple[str, ...]
+
+    def rows(self, columns: slice = slice(None)) -> Matrix:
+        return self.coded[:, columns] * self.scale[1][columns] + self.scale[0][columns]
+
+    @property
+    def real(self) -> bool:
+        return bool(self.methods) and all(method in REAL for method in self.methods)
+
+    @property
+    def is_real_probe(self) -> bool:
+        return self.real and self.text in PROBES
 
 
-class Studio:
-    def __init__(
-        self,
-        cast: Cast,
-        tails: Sequence[Samples],
-        tones: Sequence[Samples],
-        network: Network,
-        rng: np.random.Generator,
-    ) -> None:
-        self._cast, self._tails, self._network, self._rng = cast, tails, network, rng
-        self._tones = [rooms.noise(8 * RATE, rng, [tone]) for tone in tones]
-        self._tones += [rooms.noise(8 * RATE, rng) for _ in range(len(tones) // 2)]
-        self._music = [tune(8, rng) for _ in range(40)]
+def naming_cast(real: Sequence[Clip], made: Sequence[Clip], table: Cast) -> Cast:
+    singles = (clip for clip in (*real, *made) if clip.method not in SENTENCES)
+    shouts = [clip for clip in singles for _ in range(_HEARD_OFTEN.get(clip.method, 1))]
+    return Cast(shouts, [clip for clip in real if clip.method in SENTENCES], table.clatter)
 
-    def episode(self, kind: str, parts: Sequence[Part]) -> Episode:
-        rng = self._rng
-        lead = LEAD_IN / RATE + rng.uniform(-0.05, 0.04) - min(part.onset for part in parts)
-        parts = [replace(part, onset=part.onset + lead) for part in parts]
-        length = round((max(part.end for part in parts) + 0.6) * RATE) // HOP * HOP
-        dry = mixed(parts, length)
-        voice = self._in_a_room(dry, rng.uniform(-3, 14), 0.25)
-        loud = _loud(voice, whole=kind == "sentence" or len(parts) > 1 or rng.random() < 0.6)
-        stop = (
-            loud.stop * HOP
-            + PAUSE
-            + round(rng.uniform(0, 0.25 if rng.random() < 0.3 else 0.03) * RATE)
+
+def listen(
+    scene: Scene, table: Weights, name: Callable[[int, Look], Sequence[Spot]]
+) -> Iterator[Tape]:
+    """Hearing's own decoder, with the table network run over all of the scene at once."""
+    microphones, numbers = len(scene.own), count(1)
+    odds = TableNetwork(table, microphones).judge(rows_of_scene(scene))
+    tape, microphone = Tape(microphones, 10), Microphone(solo=scene.table.solo)
+    bars = Bars(*[0.0] * len(Bars._fields))
+    listeners = [
+        Listener(tape, at, microphone, partial(name, at), None, bars, numbers)
+        for at in range(microphones)
+    ]
+    for at in range(0, LENGTH, CHUNK):
+        tape.add(scene.heard.samples[:, at : at + CHUNK], odds[at // STEP :][:2])
+        for listener in listeners:
+            listener.step(0)
+        yield tape
+
+
+def heard_in(scene: Scene, channel: int, look: Look) -> tuple[list[Sounded], list[Sounded]]:
+    """The sounds in a look that are this microphone's own, and the others."""
+    now = look.now
+    near = [(at, one) for at, one in scene.sounds if one.onset < now and one.end > look.start]
+    return [one for at, one in near if at == channel], [one for at, one in near if at != channel]
+
+
+def is_anybodys(scene: Scene, one: Sounded) -> bool:
+    """A shared microphone can't tell a bystander from a player."""
+    return one.seat == NOBODY and (len(scene.own) == 1 or not scene.table.solo)
+
+
+@cache
+def vosks_network() -> Network:
+    if not (network := load_network(Path(os.environ.get("OINK_MODEL", "")))):
+        raise OinkError("set OINK_MODEL to the folder of vosk-model-small-en-us-0.15")
+    return network
+
+
+def rows_in(look: Look) -> Matrix:
+    return rows_of(vosks_network(), prepared(look.cleaned, ended=look.ended))
+
+
+def naming_episodes(
+    cast: Cast, around: Surroundings, table: Weights, seed: int, how_many: int, mix: Mix
+) -> list[Episode]:
+    rng, found = np.random.default_rng(seed), []
+    for _, scene in zip(range(how_many), scenes(cast, around, mix, rng), strict=False):
+        found += [(scene_part, rows_in(look)) for scene_part, look in _looks(scene, table, rng)]
+    every = np.concatenate([rows for _, rows in found])
+    least, step = every.min(axis=0), np.ptp(every, axis=0) / 255 + np.float32(1e-6)
+    return [
+        replace(
+            episode, coded=((rows - least) / step).round().astype(np.uint8), scale=(least, step)
         )
-        seconds, ended = (loud.stop - loud.start) * HOP / RATE, True
-        if kind != "sentence" and seconds > 0.8 and rng.random() < 0.4:  # A look while it goes on.
-            seconds, ended = rng.uniform(0.7, seconds), False
-            stop = loud.start * HOP + round(seconds * RATE)
-        sound = prepared(self._heard(voice, loud)[:stop], ended=ended)
-        whole = len(parts) == 1 and np.square(dry[:stop]).sum() > 0.98 * np.square(dry).sum()
-        return Episode(
-            kind,
-            tuple(Span(p.clip.label, p.onset, p.end) for p in parts if p.clip.label),
-            parts[0].clip.text * bool(whole or kind == "noise"),
-            sound.astype(np.float16),
-            seconds,
-            ended,
-            rows_of(self._network, sound).astype(np.float16),
-        )
-
-    def _heard(self, voice: Samples, loud: slice) -> Samples:
-        rng, length = self._rng, len(voice)
-        decibels = rng.uniform(9, 22) if rng.random() < 0.55 else rng.uniform(22, 60)
-        steady = self._some(self._tones, length) * np.float32(gain(-decibels))
-        sound = voice + steady + self._background(length)
-        rival = self._rival(length) if rng.random() < 0.15 else None
-        coupling = gain(-rng.uniform(9, 20))
-        if rival is not None:
-            sound += self._in_a_room(rival, 0, 0) * np.float32(coupling)
-        if rng.random() < 0.15:
-            limit = np.abs(sound).max() * between(0.1, 0.7, rng)
-            sound = sound.clip(-limit, limit)
-        colour, spectra = self._colour(), _spectra(sound)
-        leak = np.zeros(spectra.shape, np.float32)
-        if rival is not None:
-            powers = (power_of(each) for each in (_spectra(rival), spectra))
-            theirs, mine = (held(power, np.zeros_like(power[0])) for power in powers)
-            leak = theirs * (theirs > mine) * np.float32(coupling**2 * between(1, 8, rng))
-        noise = power_of(_spectra(steady[: RATE // 3])).mean(axis=0) * between(0.6, 1.6, rng)
-        return cleaned(spectra * np.sqrt(colour), noise * colour, leak * colour, loud)
-
-    def _some(self, sounds: Sequence[Samples], length: int) -> Samples:
-        sound = sounds[int(self._rng.integers(len(sounds)))]
-        start = self._rng.integers(max(1, len(sound) - length))
-        return np.resize(sound[start : start + length], length)
-
-    def _in_a_room(self, dry: Samples, direct_db: float, spared: float) -> Samples:
-        rng = self._rng
-        if rng.random() < spared:
-            return dry
-        tail = self._tails[int(rng.integers(len(self._tails)))]
-        return through(dry, path_through(tail, direct_db, rng))[: len(dry)]
-
-    def _background(self, length: int) -> Samples:
-        """Now and then music, talk or clatter, which no noise floor takes out."""
-        rng, chance, cast = self._rng, self._rng.random(), self._cast
-        if chance > 0.26:
-            return np.zeros(length, np.float32)
-        other = cast.pick(cast.talk if chance < 0.21 else cast.noises).samples
-        sound = self._some(self._music if chance < 0.12 else [other], length)
-        return sound * np.float32(gain(-rng.uniform(9, 24)) / (sound.std() + 1e-6))
-
-    def _rival(self, length: int) -> Samples:
-        """What another player's microphone hears."""
-        rng, cast = self._rng, self._cast
-        clip = cast.pick(cast.calls if rng.random() < 0.7 else cast.talk)
-        return mixed([Part(clip, rng.uniform(0, length / RATE - 0.6), rng.uniform(-5, 5))], length)
-
-    def _colour(self) -> Power:
-        """A microphone's response."""
-        rng = self._rng
-        colour = np.interp(np.log(_HERTZ + 100), np.linspace(4.6, 9, 7), rng.normal(0, 0.8, 7))
-        if rng.random() < 0.15:
-            colour -= 12 * (rng.uniform(3500, 6000) < _HERTZ)
-        if rng.random() < 0.25:
-            colour -= np.log1p((rng.uniform(100, 350) / (_HERTZ + 1)) ** 4)
-        return np.exp(colour).astype(np.float32)
+        for episode, rows in found
+    ]
 
 
-def _spectra(sound: Samples) -> NDArray[np.complex64]:
-    return spectra_of(np.pad(sound, _EDGE)[None])[:, 0]
+def _looks(scene: Scene, table: Weights, rng: np.random.Generator) -> list[tuple[Episode, Look]]:
+    """The decoder is answered with the truth. Whole sentences are added, for the phone network."""
+    looks = []
+
+    def name(channel: int, look: Look) -> list[Spot]:
+        looks.append((_episode(scene, channel, look), look))
+        now, spots = look.now, []
+        for one in heard_in(scene, channel, look)[0]:
+            if (
+                one.clip.method not in SENTENCES
+                and one.onset > look.start
+                and one.end > now - JOINS
+            ):
+                over = one.end < now - PAUSE // 2
+                counts = Certainty.POSSIBLE if over and one.clip.label else None
+                if one.clip.label or (not over and rng.random() < 0.6):
+                    spots.append(Spot(one.clip.label, one.onset, one.end, 0, counts, over, True))
+        return spots
+
+    sentences = [(at, one) for at, one in scene.sounds if one.clip.method in SENTENCES]
+    sentences = [(at, one) for at, one in sentences if at != NOBODY and one.clip.whole]
+    for tape in listen(scene, table, name):
+        for at, one in sentences:
+            if 0 <= tape.now - one.end - PAUSE < CHUNK and one.end - one.onset < 8 * RATE:
+                look = tape.look(at, one.onset, one.onset, one.end, ended=True, solo=False)
+                looks.append((_episode(scene, at, look), look))
+    return looks
 
 
-def _loud(voice: Samples, *, whole: bool) -> slice:
-    """The frames in which a gate would find it loud: all, or up to the pause after its peak."""
-    levels = power_of(_spectra(voice))[1:, VOICE].sum(axis=1)
-    frames = np.flatnonzero(levels > levels.max() / _FADED)
-    pauses = frames[:-1][(np.diff(frames) > PAUSE // HOP) & (frames[:-1] >= levels.argmax())]
-    return slice(int(frames[0]), int(frames[-1] if whole or not len(pauses) else pauses[0]) + 1)
+def _episode(scene: Scene, channel: int, look: Look) -> Episode:
+    own, others = heard_in(scene, channel, look)
+    voices, spans = [one for one in own if one.clip.voice], []
+    for one in (*own, *others):
+        clip, times = one.clip, ((one.onset - look.start) / RATE, (one.end - look.start) / RATE)
+        # A neighbour's call is no call here. With nobody's voice beside it, the scorer says so.
+        if one in others and voices and not is_anybodys(scene, one):
+            continue
+        untaught = [*_UNDECIDED.get(clip.text, ()), *(set(clip.text.split()) & set(PROBES))]
+        spans += [Span(label, *times, False) for label in untaught if label != clip.label]
+        if clip.label:
+            spans.append(Span(clip.label, *times, one in own and clip.method not in REAL))
+    now, text = look.now, ""
+    if len(voices) == 1 and (one := voices[0]).clip.whole and one.clip.method != "noises":
+        text = one.clip.text * (one.onset >= look.start and one.end <= now and look.ended)
+    nothing, methods = np.zeros(0, np.float32), tuple(one.clip.method for one in voices)
+    seconds = len(look.cleaned) / RATE
+    return Episode(np.zeros(0, np.uint8), (nothing, nothing), seconds, tuple(spans), text, methods)

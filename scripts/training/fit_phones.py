@@ -1,16 +1,16 @@
 """Fits the phone network, which recognise/phonetic.py runs, with PyTorch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from training.descent import Checkpoint, Leg, descend, repeatable_torch
 from training.episodes import Episode
-from training.stack import Stack, batches, descend, padded, seeded_start
+from training.stack import Stack, batches, padded
 from voice_oink.hearing.dsp.layers import Weights
 from voice_oink.hearing.recognise.lexicon import SOUNDS, Pronunciation, ways_to_say
 from voice_oink.hearing.recognise.phonetic import PHONE_DILATIONS, states_of
@@ -18,7 +18,7 @@ from voice_oink.hearing.recognise.rows import PHONETIC, WARPS
 from voice_oink.hearing.recognise.vocabulary import SPELLINGS
 
 _WIDTH = 128
-_FRAMES_A_BATCH = 1800
+_ROWS = 3000  # In a batch.
 _MOST_WAYS = 2
 _SHIFT = 0.4
 _DROPOUT = 0.25
@@ -27,7 +27,7 @@ _DROPOUT = 0.25
 class PhoneStack(Stack):
     def __init__(self, sample: Tensor) -> None:
         super().__init__(sample, _WIDTH, PHONE_DILATIONS, 2 * SOUNDS + 1, _DROPOUT, _SHIFT)
-        self.trust = nn.Parameter(torch.full((1, 1, 1), 0.7))
+        self.trust = nn.Parameter(torch.full((1,), 0.7))
 
     def forward(self, rows: Tensor, inside: Tensor) -> Tensor:
         out = super().forward(rows, inside)
@@ -73,7 +73,7 @@ def _loss(
     stack: PhoneStack, ways: dict[str, list[Pronunciation]], batch: Sequence[Episode]
 ) -> Tensor:
     """Known words should be spelt out, and nothing but a call should be spelt as one."""
-    rows, inside = padded(example.rows[:, PHONETIC] for example in batch)
+    rows, inside = padded(example.rows(PHONETIC) for example in batch)
     weights = _weights(stack(rows, inside), inside)
     loss = weights.new_zeros(())
     if known := [at for at, example in enumerate(batch) if example.text]:
@@ -86,19 +86,20 @@ def _loss(
     return loss / 100
 
 
-def fit_phones(episodes: Sequence[Episode], epochs: int, seed: int) -> Weights:
-    rng = seeded_start(seed)
+def phones_leg(before: Checkpoint | None, leg: Leg, *shards: list[Episode]) -> Checkpoint:
+    repeatable_torch()
+    episodes = [each for shard in shards for each in shard if not each.is_real_probe]
     spellings = [spelling for some in SPELLINGS.values() for spelling in some]
     ways = ways_to_say({*spellings, *(each.text for each in episodes if each.text)})
-    spelt = {text for text in ways if text}
-    examples = [
-        each if each.text in spelt and each.kind != "noise" else replace(each, text="")
-        for each in episodes
-        if each.text in spelt or not each.spans
-    ]
-    sample = np.concatenate([each.rows[:, PHONETIC] for each in examples[::20]])
-    stack = PhoneStack(torch.from_numpy(sample).float())
-    lengths = [len(each.rows) for each in examples]
-    plan = [batches(examples, lengths, _FRAMES_A_BATCH, rng) for _ in range(epochs)]
-    descend(stack, plan, partial(_loss, stack, ways), 2e-3)
-    return stack.weights()
+    examples = [each for each in episodes if each.text in ways]
+    others = [each for each in episodes if each.text not in ways and not each.spans and each.real]
+    examples += [replace(each, text="") for each in others[::3]]
+    sample = np.concatenate([each.rows(PHONETIC) for each in examples[::40]])
+    stack, lengths = PhoneStack(torch.from_numpy(sample)), [len(each.coded) for each in examples]
+
+    def losses(rng: np.random.Generator) -> Iterator[Tensor]:
+        return (_loss(stack, ways, batch) for batch in batches(examples, lengths, _ROWS, rng))
+
+    return descend(stack, losses, before, leg, rate=1.5e-3, decay=0.1) | {
+        "weights": stack.weights()
+    }

@@ -9,7 +9,8 @@ import pocketsphinx
 from bench.corpus import Recording
 from bench.manners import slowed
 
-from training.vocoder import FRAME, Analysis, analysed, between
+from training.chance import between
+from training.vocoder import FRAME, Analysis, analysed
 from voice_oink.block import RATE, Samples
 
 _HOP = round(FRAME * RATE)

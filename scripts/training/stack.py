@@ -1,7 +1,6 @@
-"""The PyTorch twin of voice_oink/hearing/dsp/layers.py, and the loop that fits it."""
+"""The PyTorch twin of voice_oink/hearing/dsp/layers.py."""
 
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -56,16 +55,11 @@ class Stack(nn.Module):
 
     def weights(self) -> Weights:
         first = self.first.weight / self.spread
-        arrays = {"in": first.T, "in.bias": (self.first.bias - first @ self.mean)[None]}
+        arrays = {"in": first.T, "in.bias": self.first.bias - first @ self.mean}
         for name, layer in [*enumerate(self.layers), ("out", self.last)]:
             arrays[f"{name}"] = layer.get_parameter("weight").T
-            arrays[f"{name}.bias"] = layer.get_parameter("bias")[None]
-        return {name: array.detach().numpy()[None] for name, array in arrays.items()}
-
-
-def save(weights: Weights, path: Path) -> None:
-    halves = {name: array.astype(np.float16, order="C") for name, array in weights.items()}
-    np.savez_compressed(path, allow_pickle=False, **halves)
+            arrays[f"{name}.bias"] = layer.get_parameter("bias")
+        return {name: array.detach().numpy() for name, array in arrays.items()}
 
 
 def padded(sounds: Iterable[np.ndarray]) -> tuple[Tensor, Tensor]:
@@ -76,47 +70,14 @@ def padded(sounds: Iterable[np.ndarray]) -> tuple[Tensor, Tensor]:
     return rows, (torch.arange(rows.shape[1]) < lengths[:, None])[..., None]
 
 
-def seeded_start(seed: int) -> np.random.Generator:
-    """Make PyTorch repeatable, and return the generator for the order of the batches."""
-    torch.manual_seed(seed)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    return np.random.default_rng(seed)
-
-
 def batches(
     examples: Sequence[Item], lengths: Sequence[int], rows: int, rng: np.random.Generator
-) -> list[list[Item]]:
-    """Examples of like length, in batches of about this many rows."""
-    groups: list[list[Item]] = [[]]
-    for at in np.argsort(np.multiply(lengths, rng.uniform(0.9, 1.1, len(lengths)))).tolist():
-        if len(groups[-1]) * lengths[at] > rows:
-            groups.append([])
-        groups[-1].append(examples[at])
-    return [groups[at] for at in rng.permutation(len(groups))]
-
-
-def descend(
-    network: nn.Module,
-    epochs: Sequence[Sequence[list[Item]]],
-    loss_of: Callable[[list[Item]], Tensor],
-    rate: float,
-) -> None:
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    steps = sum(map(len, epochs))
-    rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
-    for number, epoch in enumerate(epochs, 1):
-        total = 0.0
-        for batch in epoch:
-            optimiser.zero_grad()
-            loss = loss_of(batch)
-            torch.autograd.backward(loss)
-            # A long sentence that fits its words badly can underflow, and would spoil every weight.
-            if nn.utils.clip_grad_norm_(network.parameters(), 2.0).isfinite():
-                optimiser.step()
-                total += loss.item()
-            rates.step()
-        if not total:
-            raise ArithmeticError("No batch had a finite gradient.")
-        print(f"epoch {number} of {len(epochs)}: loss {total / len(epoch):.3f}", flush=True)
-    network.eval()
+) -> Iterator[list[Item]]:
+    """Examples of like length, in batches of about this many rows, without end."""
+    while True:
+        groups: list[list[Item]] = [[]]
+        for at in np.argsort(np.multiply(lengths, rng.uniform(0.9, 1.1, len(lengths)))).tolist():
+            if len(groups[-1]) * lengths[at] > rows:
+                groups.append([])
+            groups[-1].append(examples[at])
+        yield from (groups[at] for at in rng.permutation(len(groups)))

@@ -1,18 +1,20 @@
 """Clips, and the cache that keeps each slow stage of training from being done twice."""
 
 import hashlib
+import inspect
 import pickle
 import time
-import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
+
+from bench.fingerprint import fingerprint, with_imports
 
 from voice_oink.block import Samples
 
-_CACHE = Path(__file__).parents[2] / ".cache" / "training"
-
+CACHE = Path(__file__).parents[2] / ".cache" / "training"
 
 Made = TypeVar("Made")
 
@@ -26,27 +28,59 @@ class Clip:
     """How it was made."""
     samples: Samples
     text: str = ""
-    """Its words, where they are known and were said as words."""
+    """Its words, where they are known and were said as words. For a noise, what it is."""
+    voice: bool = True
+    small: bool = False
+    """Whether it has a child's throat, or may have been given one."""
+    whole: bool = True
+    """False for a piece of a sentence, which holds only some of `text`."""
 
 
-def held_back(speaker: str) -> bool:
-    """A sixth of the tuning speakers are not trained on, so that bars can be set on them."""
-    return zlib.crc32(f"held back {speaker}".encode()) % 6 == 0
+@dataclass(frozen=True)
+class Data:
+    """A folder, which is known by its checksums and not by where it lies."""
+
+    folder: Path = field(repr=False)
+    checksums: str
 
 
-def cached(name: str, recipe: object, make: Callable[[], Made]) -> Made:
-    """What `make` returns, which is made again whenever its `recipe` prints differently.
+class Stage(Generic[Made]):
+    """What a function returns, kept on disk.
 
-    The recipe holds no code: after changing that, delete the stage's file.
+    It is made again after any change to the code that the function's file imports, or to an
+    argument. A `Stage` is passed to the function as what it made, and `Data` as its folder.
     """
-    path = _CACHE / f"{name}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]}.pickle"
-    if not path.exists():
-        start = time.process_time()
-        _CACHE.mkdir(parents=True, exist_ok=True)
-        with path.with_suffix(".part").open("wb") as file:
-            pickle.dump(make(), file)
-        path.with_suffix(".part").replace(path)
-        print(f"made {name} in {time.process_time() - start:.0f} s", flush=True)
-    with path.open("rb") as file:
-        made: Made = pickle.load(file)
-    return made
+
+    def __init__(self, make: Callable[..., Made], *arguments: object) -> None:
+        self.make, self.arguments = make, arguments
+
+    @cached_property
+    def path(self) -> Path:
+        given = [one.path.name if isinstance(one, Stage) else repr(one) for one in self.arguments]
+        digest = hashlib.sha256(f"{_code_of(inspect.getfile(self.make))} {given}".encode())
+        return CACHE / f"{self.make.__name__}-{digest.hexdigest()[:12]}.pickle"
+
+    def made(self) -> Made:
+        if not (path := self.path).exists():
+            given = list(map(_value_of, self.arguments))
+            start, result = time.process_time(), self.make(*given)
+            CACHE.mkdir(parents=True, exist_ok=True)
+            with path.with_suffix(".part").open("wb") as file:
+                pickle.dump(result, file)
+            path.with_suffix(".part").replace(path)
+            print(f"made {path.stem} in {time.process_time() - start:.0f} s", flush=True)
+            return result
+        with path.open("rb") as file:
+            made: Made = pickle.load(file)
+        return made
+
+
+def _value_of(argument: object) -> object:
+    if isinstance(argument, Data):
+        return argument.folder
+    return argument.made() if isinstance(argument, Stage) else argument
+
+
+@cache
+def _code_of(file: str) -> str:
+    return fingerprint(*with_imports(Path(file)))

@@ -1,17 +1,21 @@
-"""The tuning voices' synthetic speech: calls, and words that are none."""
+"""What the synthetic voices say for training: calls, commands, and words that are neither."""
 
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from bench.engines import Line, synthesised
+from bench.corpus import TRAIN
+from bench.engines import Line, spoken
 from bench.manners import trimmed
-from bench.synthetic import lines, voices
+from bench.synthetic import voices
 
 from training.sayings import (
     ABROAD,
     CALLS,
+    FOREIGN_WORDS,
     HELD,
+    LAUGHS,
     MONKEY,
     NEAREST,
     PROBES,
@@ -20,22 +24,35 @@ from training.sayings import (
     YELLED,
     Saying,
 )
-from training.store import Clip, cached
 from training.words import other_words
 from voice_oink.block import Samples
 from voice_oink.hearing.commands import PHRASES
-from voice_oink.hearing.recognise.call_network import UH_UH
+from voice_oink.hearing.recognise.decoys import NEAR_COMMANDS
+from voice_oink.hearing.recognise.vocabulary import UH_UH
 
-# For each voice: takes of each call, other words, and the nearest. The slower engines say less.
-_SHARES = {
-    "espeak": (6, 90, 16),
-    "flite": (20, 320, 120),
-    "piper": (20, 220, 120),
-    "kokoro": (1, 5, 0),
-}
-_TAKES_ABROAD = 4
-_COMMAND_TAKES = {"espeak": 1, "flite": 4, "piper": 5, "kokoro": 0}
 ANY_WORD = Saying("", "", (SAID, SAID, YELLED, YELLED, HELD))
+LAUGH = "laugh"
+
+
+class _Share(NamedTuple):
+    """How much each voice of an engine says."""
+
+    calls: int
+    """Takes of each call in English, and then in other languages."""
+    abroad: int
+    words: int
+    nearest: int
+    foreign: int
+    commands: int
+
+
+# Kokoro is the most lifelike, and takes most of a second for a word.
+_SHARES = {
+    "espeak": _Share(6, 4, 60, 24, 50, 24),
+    "flite": _Share(20, 0, 300, 160, 0, 80),
+    "piper": _Share(20, 0, 260, 160, 0, 100),
+    "kokoro": _Share(3, 1, 8, 12, 10, 8),
+}
 
 
 @dataclass(frozen=True)
@@ -56,57 +73,39 @@ def some_word(rng: random.Random) -> str:
     return word
 
 
-def _script(voice: str) -> Iterator[tuple[str, Saying, Line]]:
-    engine, rng = voice.split(":")[0], random.Random(voice)
-    takes, words, nearest = _SHARES[engine]
-    said = [(call, ways[0]) for call, ways in CALLS.items()]
+def synthetic_speech(part: str) -> Iterator[Spoken]:
+    """The tuning voices say every other line, since the scorer needs less than the networks."""
+    for voice in voices(part):
+        lines = list(enumerate(_script(voice)))[:: 1 if part == TRAIN else 2]
+        for at, (label, saying, language, text) in lines:
+            rng, (engine, name) = random.Random(f"{voice} {at}"), voice.split(":")
+            native = f"{engine}:{language}+{name.split('+')[-1]}" if language else voice
+            speed, pitch = round(rng.uniform(0.55, 1.15), 2), round(rng.uniform(0.85, 1.35), 2)
+            line = Line(native, text + rng.choice("!!."), speed, pitch)
+            yield Spoken(label, saying, voice, trimmed(spoken(line)))
+
+
+def _script(voice: str) -> Iterator[tuple[str, Saying, str, str]]:
+    """Each line's label and saying, then its language unless that is English, and its text."""
+    share, rng = _SHARES[voice.split(":")[0]], random.Random(voice)
+
+    def some(label: str, ways: tuple[Saying, ...], count: int) -> list[tuple[str, Saying]]:
+        return [(label, way) for way in rng.choices(ways, [way.weight for way in ways], k=count)]
+
+    said = [(label, ways[0]) for label, ways in (*CALLS.items(), *PROBES.items())]
     for call, ways in CALLS.items():
-        said += [(call, way) for way in rng.choices(ways, [w.weight for w in ways], k=takes - 1)]
-    probes = [(word, ways[0]) for word, ways in PROBES.items()]
-    said += probes * (takes // 2) or [rng.choice(probes)]
-    said += [(UH_UH, way) for way in rng.choices(MONKEY, [w.weight for w in MONKEY], k=takes - 1)]
-    said += [("", replace(ANY_WORD, text=some_word(rng))) for _ in range(words)]
-    said += [("", replace(ANY_WORD, text=word)) for word in rng.choices(NEAREST, k=nearest)]
-    texts = [saying.text for _, saying in said]
-    for (label, saying), line in zip(said, lines(voice, texts), strict=True):
-        yield label, saying, line
-    if engine == "espeak":
-        yield from _abroad(voice, rng)
-
-
-def _abroad(voice: str, rng: random.Random) -> Iterator[tuple[str, Saying, Line]]:
-    for call, ways in ABROAD.items():
-        for take, way in enumerate(rng.sample(ways, _TAKES_ABROAD)):
-            language, text = way.split(" ", 1)
-            native = f"espeak:{language}+{voice.split('+')[1]}"
-            saying = Saying("", "", CALLS[call][0].manners)
-            yield call, saying, next(lines(native, [text], take))
-            # Or a foreign accent would be enough to make a call.
-            yield "", ANY_WORD, next(lines(native, [rng.choice(other_words()[0])], take))
-
-
-def synthetic_speech() -> Iterator[Spoken]:
-    for engine in _SHARES:
-        own = [voice for voice in voices("tune") if voice.startswith(engine)]
-        script = [(voice, *entry) for voice in own for entry in _script(voice)]
-        said = [line for *_, line in script]
-        clips = cached(engine, said, lambda: [trimmed(synthesised(line)) for line in said])  # noqa: B023
-        for (voice, label, saying, _), clip in zip(script, clips, strict=True):
-            yield Spoken(label, saying, voice, clip)
-
-
-def synthetic_commands() -> list[Clip]:
+        said += some(call, ways, share.calls - 1)
+    for word, ways in PROBES.items():
+        said += some(word, ways, share.calls // 2)
+    said += some(UH_UH, MONKEY, share.calls // 2) + some(LAUGH, LAUGHS, share.calls // 2)
+    words = [*(some_word(rng) for _ in range(share.words)), *rng.choices(NEAREST, k=share.nearest)]
+    said += [("", replace(ANY_WORD, text=word)) for word in words]
+    yield from ((label, saying, "", saying.text) for label, saying in said)
+    for call, names in ABROAD.items():
+        for language, text in (name.split(" ", 1) for name in rng.sample(names, share.abroad)):
+            yield call, Saying("", "", CALLS[call][0].manners), language, text
+    for language, text in (word.split() for word in rng.sample(FOREIGN_WORDS, share.foreign)):
+        yield "", replace(ANY_WORD, manners=(SAID, SAID, YELLED)), language, text
     phrases = [phrase for ways in PHRASES.values() for phrase in ways]
-    said = [
-        (phrase, line)
-        for voice in voices("tune")
-        for take in range(_COMMAND_TAKES[voice.split(":")[0]])
-        for phrase, line in zip(phrases, lines(voice, phrases, take), strict=True)
-    ]
-    return cached(
-        "commands",
-        said,
-        lambda: [
-            Clip("", line.voice, "command", trimmed(synthesised(line)), text) for text, line in said
-        ],
-    )
+    for phrase in rng.choices([*phrases, *phrases, *NEAR_COMMANDS], k=share.commands):
+        yield "", Saying(phrase, "", (SAID, SAID, YELLED)), "", phrase

@@ -1,113 +1,91 @@
-"""Tables of every kind at which to learn who made a sound: levelled or plain, on any clocks."""
+"""Scenes as the table network's rows, each with what the network should say of it."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from bench import rooms
-from bench.cast import Said
-from bench.levelling import levelled
-from bench.scenes import Place, Shout
-from scipy.signal import fftconvolve, lfilter
+from numpy.typing import NDArray
+from scipy.ndimage import binary_closing, maximum_filter1d
 
-from voice_oink.block import RATE, Samples
-from voice_oink.table.audio.acoustics import direct_path, gain, invented_tail, path_through
+from training.doings import Cast
+from training.mixes import Mix, scenes
+from training.scenes import LENGTH, NOBODY, Scene, Sounded, Surroundings
+from voice_oink.block import RATE
+from voice_oink.hearing.detect.features import LIMIT, TICKS, TableFeatures, in_bands
+from voice_oink.hearing.detect.table_network import ONSETS, OWN, SOUNDING, VOICE
+from voice_oink.hearing.dsp.mel import Matrix
+from voice_oink.hearing.dsp.spectra import STEP, power_of, spectra_of
 
-_VOICE = gain(-26)
-_BY_EAR = 32  # Samples: phones lie up to 70 cm nearer to the speaker than each other.
-_TURNS = 6  # Few, so that many sounds come before any gain is learnt.
+STEPS = LENGTH // STEP
+ROW_UNIT, TARGET_UNIT = LIMIT / 127, 1 / 255
+"""Both are kept in a byte."""
+MATTERS = ONSETS.stop
+"""The last target: whether the step counts, and it counts double for a sound's bands near one."""
+
+_FADED = 100  # A sound is over when it is 20 dB under its peak: a room hides the rest.
+_CLATTERS_ONSET = 0.15  # So that a knock is timed, and is never preferred to a voice.
 
 
 @dataclass(frozen=True)
-class TrainingTable:
-    audio: Samples
-    shouts: list[Shout]
-    clocks: list[int]
+class Example:
+    rows: NDArray[np.int8]
+    targets: NDArray[np.uint8]
 
 
-def table(
-    words: Sequence[Said], talk: Sequence[Said], place: Place, rng: np.random.Generator
-) -> TrainingTable:
-    seats = int(rng.choice([2, 2, 2, 3, 3, 4, 5]))
-    shouts = list(_shouts(words, talk, seats, rng))
-    frames = round((max(shout.end for shout in shouts) + 0.6) * RATE)
-    noise_db = rng.choice([rng.uniform(13, 20), rng.uniform(20, 40), rng.uniform(30, 60)])
-    tone = (
-        [place.backgrounds[int(rng.integers(len(place.backgrounds)))]] if rng.random() < 0.7 else []
+def table_examples(
+    cast: Cast, around: Surroundings, seed: int, count: int, mix: Mix
+) -> list[Example]:
+    examples = []
+    for scene in islice(scenes(cast, around, mix, np.random.default_rng(seed)), count):
+        rows, targets = rows_of_scene(scene) / ROW_UNIT, _targets(scene) / TARGET_UNIT
+        examples.append(Example(rows.round().astype(np.int8), targets.round().astype(np.uint8)))
+    return examples
+
+
+def rows_of_scene(scene: Scene) -> Matrix:
+    count = len(scene.own)
+    clocks = [0] * count if scene.in_step else list(range(count))
+    return TableFeatures([scene.table.solo] * count, clocks, [0] * count).rows(scene.heard)
+
+
+def _targets(scene: Scene) -> Matrix:
+    count = len(scene.own)
+    targets = np.zeros((STEPS, count, MATTERS + 1), np.float32)
+    ticks = np.arange(STEPS * TICKS).reshape(STEPS, TICKS) + 0.5
+    for owner, one in scene.sounds:
+        if owner != NOBODY:
+            steps, onsets = _sounding(one)
+            targets[steps, owner, SOUNDING] = 1
+            targets[steps, owner, VOICE] += one.clip.voice
+            for onset in onsets:
+                bell = np.exp(-0.5 * np.square(np.minimum(abs(ticks - onset * TICKS / STEP), 9)))
+                share = 1 if one.clip.voice else _CLATTERS_ONSET
+                targets[:, owner, ONSETS] += bell * share / np.sqrt(2 * np.pi)
+    own, heard = (
+        in_bands(power_of(spectra_of(np.pad(each, ((0, 0), (STEP, 0))))))
+        for each in (scene.own, scene.heard.samples)
     )
-    pool = rooms.noise(1 << 17, rng, tone) * np.float32(_VOICE * gain(-noise_db))
-    mix = np.stack(
-        [np.resize(np.roll(pool, rng.integers(len(pool))), frames) for _ in range(seats)]
-    )
-    mix *= gain(-3) * 2 ** rng.random((seats, 1), np.float32)
-    paths, voices = _paths(seats, place, rng), rng.choice([0, 0, 0, 3, -4, -10], seats)
-    for shout in shouts:
-        seat = shout.channel - 1
-        level = _VOICE * gain(shout.level_db + voices[seat]) / rooms.loudness(shout.clip)
-        start = max(0, round(shout.onset * RATE) - rooms.span(shout.clip)[0])
-        wet = fftconvolve(shout.clip[None] * np.float32(level), paths[seat], axes=1)
-        mix[:, start : start + wet.shape[1]] += wet[:, : frames - start]
-    levelling, apart = rng.choice([0, 0, 0.5, 1, 1]), rng.random()
-    for heard in mix:
-        if rng.random() < levelling:
-            heard[:] = levelled(heard, _VOICE, rng)
-        else:
-            limit = _VOICE * (1.5 if rng.random() < 0.1 else 30)
-            heard[:] = np.clip(heard, -limit, limit) * gain(rng.uniform(-7, 7))
-        if apart < 0.3:
-            heard[:] = np.roll(heard, rng.integers(rng.choice([100, 900])))
-        elif apart < 0.55:  # A phone's clock is set by ear, so it is out by the sound's travel.
-            heard[:] = np.roll(heard, rng.integers(_BY_EAR))
-    clocks = list(range(seats)) if apart < 0.3 else [0] * seats
-    return TrainingTable(np.round(mix.T * 32768) / np.float32(32768), shouts, clocks)
+    targets[:, :, OWN] = np.sqrt(np.maximum(own - in_bands(np.zeros(257, np.float32)), 0) / heard)
+    near = maximum_filter1d(targets[:, :, SOUNDING], 37, axis=0, origin=6) > 0
+    # Nothing tells a far voice from a player who sits far from a shared microphone.
+    unknowable = scene.distant_voices[::STEP, None] & (count == 1 or not scene.table.solo)
+    targets[:, :, MATTERS] = np.where(near, 1, 0.5 * ~unknowable)
+    return targets.clip(0, 1)
 
 
-def _shouts(
-    words: Sequence[Said], talk: Sequence[Said], seats: int, rng: np.random.Generator
-) -> Iterator[Shout]:
-    """Each turn is a lone call, a race of two or three, or a call over a neighbour's talk."""
-    at = 1.0
-    for _ in range(_TURNS):
-        first, kind = words[int(rng.integers(len(words)))], rng.random()
-        alike = [said for said in words if said.text == first.text and said is not first]
-        rivals = alike if alike and rng.random() < 0.7 else words
-        count = 0 if kind < 0.55 else 1 + (kind > 0.94)
-        clips = [first.clip, *(rivals[int(rng.integers(len(rivals)))].clip for _ in range(count))]
-        spread = rng.choice([0.02, 0.1, 0.1, 0.3])
-        if 0.55 <= kind < 0.63:
-            clips[0], spread = talk[int(rng.integers(len(talk)))].clip[: 2 * RATE], 1.0
-        ratio = rng.choice([1, 1, rng.uniform(1.1, 1.6)])
-        turn = [
-            Shout(
-                int(seat) + 1,
-                at + bool(place) * rng.uniform(0, spread),
-                clip if ratio == 1 else rooms.raised(clip, ratio),
-                level_db=rng.uniform(-4, 4),
-            )
-            for place, (seat, clip) in enumerate(zip(rng.permutation(seats), clips, strict=False))
-        ]
-        yield from turn
-        at = max(shout.end for shout in turn) + rng.uniform(0.6, 1.8)
-
-
-def _paths(seats: int, place: Place, rng: np.random.Generator) -> Samples:
-    """Shaped (seat, microphone, samples). Each microphone has its own colour and polarity."""
-    tail = (place.tail if rng.random() < 0.65 else invented_tail(rng))[: RATE * 2 // 5]
-    own_db, leak_db = rng.choice([0, 5, 8, 8, 14, 60]), rng.uniform(8, 20)
-    if rng.random() < 0.3:  # Phones that lie on the table, an arm's length from their players.
-        own_db, leak_db = rng.uniform(4, 9), rng.uniform(3.5, 8)
-    other_db = 60 if own_db == 60 and rng.random() < 0.4 else min(own_db, rng.uniform(-7, 4))
-    leak_db += 80 * (rng.random() < 0.04)
-    paths = np.zeros((seats, seats, len(tail) + 256), np.float32)
-    for microphone in range(seats):
-        colour = np.array([1, *rng.normal(0, 0.25, 3)]) * rng.choice([1, 1, -1])
-        for seat in range(seats):
-            if seat == microphone:
-                path = direct_path() if own_db == 60 else path_through(tail, own_db, rng)
-            else:
-                path = path_through(tail, other_db, rng, rng.uniform(0.001, 0.007))
-                dull = rng.uniform(0, 0.5) * rng.integers(2)  # A mouth beams its treble forward.
-                path = lfilter([1 - dull], [1, -dull], path) * gain(rng.uniform(-3, 3) - leak_db)
-            path = np.convolve(path, colour / np.linalg.norm(colour))
-            paths[seat, microphone, : len(path)] = path
-    return paths
+def _sounding(one: Sounded) -> tuple[NDArray[np.intp], list[int]]:
+    """The steps in which it is loud, and its onsets: the first, and any after a long pause."""
+    start = one.onset - one.span[0]
+    before = start % STEP
+    clip = np.pad(one.clip.samples, (before, -(before + len(one.clip.samples)) % STEP))
+    power = np.square(clip).reshape(-1, STEP).sum(axis=1)
+    loud = power > power.max() / _FADED
+    loud[(before + one.span[0]) // STEP : int(loud.argmax())] = True
+    steps = np.flatnonzero(binary_closing(np.pad(loud, 3), np.ones(3))[3:-3])
+    onsets = [one.onset]
+    for step in steps[1:][np.diff(steps) * STEP > RATE // 5]:
+        rise = clip[(step - 2) * STEP : (step + 4) * STEP]
+        onsets.append(start - before + (step - 2) * STEP + rooms.span(rise)[0])
+    steps += start // STEP
+    return steps[(steps >= 0) & (steps < STEPS)], onsets

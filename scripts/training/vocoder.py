@@ -6,10 +6,9 @@ import numpy as np
 import pyworld
 from numpy.typing import NDArray
 
-from training.sayings import BARKED, BLEATED, HELD, SAID, YELLED, Manner
+from training.chance import Curve, between, wander
+from training.sayings import BARKED, BAYED, BLEATED, BRAYED, CHIRPED, HELD, SAID, YELLED, Manner
 from voice_oink.block import RATE, Samples
-
-Curve = NDArray[np.float64]
 
 FRAME = 0.01
 _FFT = 512
@@ -18,9 +17,18 @@ _STEP = 0.005  # Of the result, whose tremor is too quick for `FRAME`.
 
 # Ranges of seconds of voice, and of the pitch's ratio to the speaker's own. Held and bleated
 # calls are as long as real ones were measured to be, and a little beyond.
-_SECONDS = {HELD: (0.45, 1.6), BLEATED: (0.45, 1.3), BARKED: (0.11, 0.28), YELLED: (0.18, 0.6)}
-_RAISED = {SAID: (0.9, 1.3), YELLED: (1.2, 2), HELD: (0.8, 2), BLEATED: (1, 2), BARKED: (0.9, 2)}
-_FALSETTO = (300, 620)
+_SECONDS = {
+    YELLED: (0.18, 0.6),
+    HELD: (0.45, 1.7),
+    BLEATED: (0.45, 1.3),
+    BARKED: (0.1, 0.28),
+    BAYED: (0.28, 0.7),
+    BRAYED: (0.5, 1.4),
+    CHIRPED: (0.06, 0.25),
+}
+_RAISED = {SAID: (0.9, 1.3), YELLED: (1.2, 2), BLEATED: (1, 2)}
+_FALSETTO, _SQUEAK = (300, 620), (550, 1300)
+_ROUGH = (BARKED, BAYED, BLEATED, BRAYED)
 
 
 @dataclass(frozen=True)
@@ -40,17 +48,6 @@ def analysed(clip: Samples) -> Analysis:
     )
     envelope = pyworld.cheaptrick(samples, pitch, times, RATE, fft_size=_FFT)
     return Analysis(pitch, np.log(envelope + 1e-12).astype(np.float16))
-
-
-def wander(count: int, knots: int, rng: np.random.Generator) -> Curve:
-    """A smooth random curve, whose spread is about 1."""
-    at = np.linspace(0, knots - 1, count)
-    eased = np.floor(at) + (1 - np.cos(np.pi * (at % 1))) / 2
-    return np.asarray(np.interp(eased, np.arange(knots), rng.standard_normal(knots)))
-
-
-def between(low: float, high: float, rng: np.random.Generator) -> float:
-    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
 
 
 def acted(source: Analysis, manner: Manner, rng: np.random.Generator) -> Samples:
@@ -74,14 +71,16 @@ def acted(source: Analysis, manner: Manner, rng: np.random.Generator) -> Samples
     if manner is HELD:  # A held hum is nearly as loud as its vowel.
         level = np.log(np.exp(envelope).sum(axis=1))
         loudness += np.minimum(level.max() - level, 3) * voiced * rng.uniform(0, 0.6)
-    rough = rng.random() < (0.6 if manner in (BARKED, BLEATED) else 0.2)
+    if manner in (BARKED, BAYED):  # A bark is loudest near its start.
+        loudness -= np.linspace(0, rng.uniform(0, 3), len(places))
+    rough = rng.random() < (0.55 if manner in _ROUGH else 0.2)
     pitch *= np.exp(rng.standard_normal(len(pitch)) * rng.uniform(0, 0.07 if rough else 0.012))
     breath = between(0.003, 0.5 if rough else 0.08, rng)
     noise = breath + (1 - breath) * (_HERTZ / 8000) ** rng.uniform(0.8, 3)
     aperiodic = np.where(voiced[:, None], np.minimum(noise, 0.99), 1.0)
     spectra = np.ascontiguousarray(np.exp(envelope + loudness[:, None]))
     sound = pyworld.synthesize(
-        np.clip(pitch, 65, 900) * voiced, spectra, aperiodic, RATE, _STEP * 1000
+        np.clip(pitch, 65, 1500) * voiced, spectra, aperiodic, RATE, _STEP * 1000
     )
     if rough and rng.random() < 0.5:  # A growl: every second or third pulse is weaker.
         turns = np.cumsum(np.repeat(pitch, round(_STEP * RATE))) / RATE / rng.choice([2, 3])
@@ -101,6 +100,9 @@ def _timing(stretchy: Curve, manner: Manner, rng: np.random.Generator) -> Curve:
         seconds += shares / (shares.sum() + 1e-9) * (wanted - voice)
     else:
         seconds[stretchy > 0] *= max(wanted / voice, 0.4)
+    if manner in (HELD, BLEATED) and rng.random() < 0.3:  # It lingers on its first sound: "mmmbaa".
+        first = np.flatnonzero(stretchy)[1:5]
+        seconds[first] += between(0.1, 0.7, rng) / max(len(first), 1)
     times = np.cumsum(seconds) - seconds[0]
     return np.asarray(np.interp(np.arange(0, times[-1], _STEP), times, np.arange(len(times))))
 
@@ -108,12 +110,18 @@ def _timing(stretchy: Curve, manner: Manner, rng: np.random.Generator) -> Curve:
 def _melody(pitch: Curve, places: Curve, manner: Manner, rng: np.random.Generator) -> Curve:
     known = np.flatnonzero(pitch)
     own = float(np.median(pitch[known])) if len(known) else 160.0
-    middle = min(own * between(*_RAISED[manner], rng), 520)
+    middle = min(own * between(*_RAISED.get(manner, (0.8, 2)), rng), 520)
     if manner is not SAID and rng.random() < (0.35 if manner is HELD else 0.15):
         middle = between(*_FALSETTO, rng)
+    if manner is CHIRPED:
+        middle = between(*_SQUEAK, rng)
     along = np.linspace(0, 1, len(places))
     arch = np.sin(np.pi * along ** between(0.5, 1.6, rng)) - 0.7
     shape = arch * rng.uniform(-0.05, 0.55) + (along - 0.5) * rng.normal(-0.1, 0.22)
+    if manner is BRAYED:
+        high = 1 / (1 + np.exp((places / places[-1] - rng.uniform(0.35, 0.5)) * 60))
+        middle = between(130, 380, rng)
+        shape = shape / 3 + high * np.log(between(420, 1100, rng) / middle)
     return middle * np.exp(shape + wander(len(places), 8, rng) * 0.03)
 
 

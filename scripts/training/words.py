@@ -1,10 +1,12 @@
 """The ordinary words, and the near misses, that synthetic voices say for training."""
 
 import gzip
+import random
 from functools import cache
 
 import pocketsphinx
 
+from training.sayings import CALLS, PROBES
 from voice_oink.hearing.recognise.lexicon import DICTIONARY, PHONES, Pronunciation, pronunciations
 from voice_oink.hearing.recognise.vocabulary import SPELLINGS
 
@@ -52,3 +54,17 @@ def other_words() -> tuple[list[str], list[str]]:
         alike = [w for w in others if len(w) > 2 and len(ways[w][0]) < 5]
         near += [w for w in alike if by[w] == 1 or (by[w] <= 3 and vowels & set(ways[w][0]))][:45]
     return others[:1500], near
+
+
+def unlike_any_call(rng: random.Random) -> str:
+    """The phones of a made-up word, such as another language might have."""
+    vowels = [at for at, phone in enumerate(PHONES) if phone[0] in "AEIOU"]
+    others = [at for at in range(len(PHONES)) if at not in vowels]
+    others += [PHONES.index(phone) for phone in ("M", "B", "P", "W", "N", "F", "K", "HH")]
+    sayings = [way for ways in (*CALLS.values(), *PROBES.values()) for way in ways]
+    calls = [tuple(map(PHONES.index, way.phones.split())) for way in sayings]
+    while True:
+        shape = rng.choice(("CVC", "CVCV", "CVCVC", "VCV", "CVCC", "CCVC", "CVV", "CVCCV"))
+        word = tuple(rng.choice(vowels if kind == "V" else others) for kind in shape)
+        if min(edits(word, call) for call in calls) > 1:
+            return " ".join(PHONES[at] for at in word)

@@ -152,8 +152,9 @@ def test_a_player_who_cannot_see_is_told_everything(room):
     ask(Command.START)
 
     room.until(lambda: due_by_ear(room))
+    before = len(room.said)  # The verdict may come before a call of two parts is over.
     room.make(due_by_ear(room).call, then=0)
-    room.hears("Family")
+    room.until(lambda: any("Family" in line for line in room.said[before:]))
     room.make(Command.HELP, then=0)
     room.hears("you are the monkey")
     assert {

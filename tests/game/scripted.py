@@ -71,9 +71,9 @@ def hearing(sounds, until, tick=TICK):
     unheard, sounding = sorted(sounds, key=lambda sound: -sound.onset), []
     for step in range(1, round(until / tick) + 1):
         now = step * tick
-        while unheard and unheard[-1].onset < now:
+        while unheard and unheard[-1].onset - unheard[-1].uncertainty < now:
             sounding.append(sound := unheard.pop())
-            yield Began(sound.number, sound.channel, sound.onset)
+            yield Began(sound.number, sound.channel, sound.onset - sound.uncertainty)
         yield from (sound for sound in sounding if sound.decided <= now)
         sounding = [sound for sound in sounding if sound.decided > now]
         yield Progress(now, max(0, now - LAG))

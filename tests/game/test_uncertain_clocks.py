@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from game.scripted import ANN, BO, CY, excuses, judge, of, parse, told
 
-from voice_oink.game.events import Excuse, Uncertain, Unheard, Won
+from voice_oink.game.events import Excuse, PhotoFinish, Uncertain, Unheard, Won
 from voice_oink.game.rounds import rounds
 from voice_oink.game.rules import Rules
 
@@ -50,3 +50,21 @@ def test_a_card_that_was_seen_late_gives_its_grace_from_then():
     script = "1 cow 1; 2 cow 2; 4 cat 1; 4.45 Bo woof; 4.8 Ann moo"
     assert told(play(script)) == "Bo errs; Ann errs"
     assert excuses(play(script, lag=0.3)) == [Excuse.TOO_EARLY, Excuse.CARD_BEFORE]
+
+
+ONSETS = {
+    "the second may have been first": ("2 Ann oink; 2.06 Bo oink 1", (0, 0.05), "Ann+Bo 1"),
+    "the first may have been second": ("2 Ann oink; 2.06 Bo oink 1", (0.05, 0), "Ann+Bo 1"),
+    "further apart than is in doubt": ("2 Ann oink; 2.07 Bo oink 1", (0.02, 0.03), "Ann 2"),
+    "a doubtful wrong call shares nothing": ("2 Ann oink; 2.06 Bo moo 1", (0, 0.05), "Ann 2"),
+}
+
+
+@pytest.mark.parametrize(("calls", "doubts", "verdict"), ONSETS.values(), ids=ONSETS)
+def test_the_dead_heat_grows_by_what_hearing_doubts_of_an_onset(calls, doubts, verdict):
+    cues, sounds = parse(f"0.5 cow 1; 1 pig; {calls}", PLAYERS)
+    sounds = [replace(one, uncertainty=doubt) for one, doubt in zip(sounds, doubts, strict=True)]
+    events = judge(cues, sounds, PLAYERS, Rules())
+    assert told(events) == verdict
+    recorded = [place.uncertainty_ms or 0 for place in of(PhotoFinish, events)[-1].places]
+    assert recorded == [1000 * doubt for doubt in doubts]

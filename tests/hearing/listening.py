@@ -1,6 +1,7 @@
 """Small scenes for hearing's tests: clips laid on silent microphones."""
 
 import numpy as np
+import pytest
 
 from voice_oink.block import RATE, Block
 from voice_oink.heard import Certainty, Utterance
@@ -37,3 +38,8 @@ def calls(heard, least=Certainty.LIKELY):
     """(channel, call, onset) of each call, in order of onset."""
     said = [u for u in utterances(heard) if u.candidates and u.candidates[0].certainty >= least]
     return [(u.channel, u.candidates[0].call, u.onset) for u in sorted(said, key=lambda u: u.onset)]
+
+
+def missed(why, *values):
+    """A case that hearing still gets wrong. The test fails once it is mended."""
+    return pytest.param(*values, marks=pytest.mark.xfail(strict=True, reason=why))

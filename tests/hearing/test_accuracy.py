@@ -9,12 +9,12 @@ from bench.cast import Said
 from bench.engines import Line, spoken
 from bench.scenes import CLEAN, ROOM, Place
 from bench.stage import SEVEN, Stage
-from bench.synthetic import call_lines, voices
+from bench.synthetic import TESTS_VOICES as VOICES
+from bench.synthetic import call_lines
 
 from voice_oink.game.events import Mistake
 from voice_oink.table.audio.acoustics import invented_tail
 
-VOICES = [voice for voice in voices("report") if voice.startswith(("espeak", "flite"))][-4:]
 # Model-labelled as not saying the word. Listed here, so that the scenes never change.
 MUMBLED = [
     Line("espeak:en-us+klatt4", "oink!", 0.7, 1.09),

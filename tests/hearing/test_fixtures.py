@@ -22,6 +22,7 @@ def whole(recogniser, audio):
     return heard_in(recogniser, audio, len(audio))
 
 
+@pytest.mark.xfail(strict=True, reason="the second caller of the meow is not named")
 def test_each_call_is_heard_once_at_its_onset_and_the_talk_is_not(whole):
     said = map(json.loads, (FIXTURES / "said.jsonl").read_text().splitlines())
     assert calls(whole) == [

@@ -1,22 +1,16 @@
 """Whose shout it was, on microphones that level their own gain."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from game.scripted import ANN, BO, judge, parse, told
 from hearing.listening import calls, heard_in, hiss, utterances
 from synthetic import words
 
 from voice_oink.block import RATE
-from voice_oink.game.rules import Rules
 from voice_oink.heard import Certainty
-from voice_oink.hearing.detect.floor import NoiseFloor
-from voice_oink.hearing.dsp.spectra import BINS
 from voice_oink.hearing.hearing import Microphone
 from voice_oink.table.audio.room import even_room
 
-TURNS = [(1, "oink", 1.0, "slt"), (2, "meow", 3.5, "awb"), (1, "baa", 6.0, "slt")]
+TURNS = [(1, "oink", 1.0, "awb"), (2, "meow", 3.5, "awb"), (1, "moo", 6.0, "awb")]
 
 
 def room(turns, microphones=2):
@@ -62,7 +56,7 @@ def test_a_slow_device_keeps_its_shout_though_the_leak_comes_first(recogniser):
 
 
 def test_two_callers_40_ms_apart_are_both_heard_in_order(recogniser):
-    race = [(2, "meow", 1.0, "awb"), (1, "meow", 1.04, "slt")]
+    race = [(2, "oink", 1.0, "awb"), (1, "oink", 1.04, "slt")]
     assert calls(heard_in(recogniser, levelled(room(race))), Certainty.POSSIBLE) == said(race)
 
 
@@ -72,18 +66,20 @@ def test_the_blocks_size_changes_nothing(recogniser):
     assert heard == heard_in(recogniser, audio, size=len(audio))
 
 
-@pytest.mark.parametrize(("call", "verdicts"), [("oink", "unclaimed"), ("moo", "Ann 1")])
-def test_a_shout_whose_owner_cant_be_told_neither_wins_nor_is_punished(call, verdicts):
-    cues, (doubtful, later) = parse(f"1 pig; 2 Ann {call}; 3 Ann oink", (ANN, BO))
-    sounds = [replace(doubtful, owner_unknown=True), later]
-    assert told(judge(cues, sounds, (ANN, BO), Rules())) == verdicts
+@pytest.mark.parametrize("microphones", [2, 3])
+@pytest.mark.parametrize("device", [levelled, np.copy])
+def test_a_player_whose_phone_is_away_calls_for_nobody(recogniser, microphones, device):
+    turns = [(2, "meow", 1.0, "awb"), (1, "oink", 3.5, "slt"), (2, "moo", 6.0, "awb")]
+    audio = device(room(turns, microphones))
+    audio[:, 0] = 0
+    heard = heard_in(recogniser, audio, microphones=[Microphone(solo=True)] * microphones)
+    assert calls(heard, Certainty.POSSIBLE) == said(turns[::2])
 
 
-@pytest.mark.parametrize(("quiet_chunks", "floor"), [(32, 1), (250, 0.05)])
-def test_noise_that_a_shout_turns_down_is_expected_back_but_not_for_ever(quiet_chunks, floor):
-    noise = NoiseFloor(1, 4.1)
-    for power in [1] * 160 + [30] * 8 + [0.05] * quiet_chunks:
-        if power == 1:
-            before = noise.power.mean()
-        noise.add(np.full((4, 1, BINS), power, np.float32))
-    assert noise.power.mean() / before == pytest.approx(floor, rel=0.1)
+def test_a_shout_that_two_players_microphones_hear_alike_punishes_neither(recogniser):
+    table = even_room(3, leak=0.3, reverb=0.4)
+    audio = np.zeros((3 * RATE, 3), np.float32)
+    table.shout(3, words("meow", "slt"), RATE)
+    table.record(audio)
+    heard = heard_in(recogniser, hiss(audio[:, :2], 0.002), microphones=[Microphone(solo=True)] * 2)
+    assert calls(heard, Certainty.SURE) == []

@@ -60,7 +60,7 @@ def test_each_example_is_the_call_that_it_is_named_for(call):
 
 def test_finish_names_what_was_still_sounding():
     spotter = Spotter()
-    assert spotter.feed(soundfile.read(example("oink"))[0][: round(0.75 * RATE)]) == []
+    assert spotter.feed(soundfile.read(example("oink"))[0][: round(0.7 * RATE)]) == []
     assert [heard.call for heard in spotter.finish()] == ["oink"]
 
 

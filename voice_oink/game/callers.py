@@ -39,6 +39,4 @@ def suspects(call: Call, playing: Sequence[Player]) -> list[Player]:
     if call.pressed:
         return [player for player in playing if player.name == call.player]
     group = [player for player in playing if player.channel == call.channel]
-    if group and call.owner_unknown:
-        return [player for player in playing if player.channel is not None]
     return [player for player in group if player.name == call.player] or group

@@ -13,6 +13,8 @@ NEVER = sys.maxsize
 DEAD_HEAT = 15
 """Milliseconds within which right calls share the stack. A microphone 5 m further off hears a
 shout that much later, so a smaller gap may be only where the players sit."""
+TOGETHER = 300
+"""Milliseconds within which two players who shout are most likely making the same call."""
 
 # Hand and mouth go together, so a slapper's voice may start a little before the key is down.
 VOICE_BEFORE_SLAP = 400
@@ -33,8 +35,10 @@ class Call:
     pressed: bool = False
     excuse: Reason | Excuse | None = None
     """Set when it can't count, whatever the cards."""
-    owner_unknown: bool = False
-    """Whether it may as well have been made at another microphone."""
+    uncertainty: int = 0
+    """How far hearing says that its onset may be out."""
+    resembles: tuple[str, ...] = ()
+    """Calls that it counts as, if another player makes one of them just after it."""
 
     @property
     def word(self) -> str | None:
@@ -74,9 +78,17 @@ class CallQueue:
         candidates = utterance.candidates
         if utterance.one_sound:
             candidates = (Candidate(SWITCH, utterance.one_sound), *candidates)
-        call = Call(ms(utterance.onset), utterance.channel, utterance.voice, candidates)
-        call = replace(call, owner_unknown=utterance.owner_unknown)
-        insort(self._calls, replace(call, excuse=self._excuse(utterance)), key=_place)
+        barred = self._barred(utterance)
+        call = Call(
+            onset=ms(utterance.onset),
+            channel=utterance.channel,
+            player=utterance.voice,
+            candidates=candidates,
+            excuse=_no_call(utterance) or barred,
+            uncertainty=ms(utterance.uncertainty),
+            resembles=() if barred or utterance.command else utterance.resembles,
+        )
+        insort(self._calls, call, key=_place)
 
     def pressed(self, press: Press) -> None:
         channel = self._players[press.player].channel if press.key == SLAP else None
@@ -92,10 +104,12 @@ class CallQueue:
         self._settled = NEVER
         self._sounding.clear()
 
-    def reach(self) -> int:
-        """Every call with an earlier onset has been taken."""
+    def reach(self, closes: int) -> int:
+        """Every call that may have begun earlier, on a card that `closes` then, has been taken."""
         call = self.first()
-        return _place(call)[0] if call else self._horizon()
+        doubtful = (c for c in self._calls if c.uncertainty and _place(c)[0] < closes)
+        earliest = (_place(c)[0] - c.uncertainty for c in doubtful)
+        return min([_place(call)[0] if call else self._horizon(), *earliest])
 
     def first(self) -> Call | None:
         """The earliest call, once that is certain."""
@@ -104,6 +118,14 @@ class CallQueue:
 
     def take(self) -> None:
         del self._calls[0]
+
+    def followed(self, call: Call, due: str) -> bool | None:
+        """Whether another player made the due call just after this. None if not yet known."""
+        others = (c for c in self._calls if c.channel != call.channel and not c.excuse)
+        soon = (c for c in others if DEAD_HEAT < c.onset - call.onset <= TOGETHER)
+        if any(c.answers(due) and c.word != SLAP for c in soon):
+            return True
+        return None if self._horizon() <= call.onset + TOGETHER else False
 
     def answer(
         self, slap: Call, clear: Callable[[Call], bool], counts: Callable[[Call], int], due: str
@@ -145,17 +167,21 @@ class CallQueue:
         sounding = (b for b in self._sounding.values() if channel in (None, b.channel))
         return min([self._settled, *(ms(began.onset) for began in sounding)])
 
-    def _excuse(self, utterance: Utterance) -> Reason | Excuse | None:
-        if utterance.command:
-            return Excuse.COMMAND
-        if not utterance.candidates and not utterance.one_sound:
-            return utterance.reason or Reason.NOT_UNDERSTOOD
+    def _barred(self, utterance: Utterance) -> Excuse | None:
         if utterance.channel not in self._channels:
             return Excuse.NO_PLAYER
         speaker = self._players.get(utterance.voice or "")
         if utterance.channel in self._slap_channels and (not speaker or speaker.slap):
             return Excuse.NO_SLAP
         return None
+
+
+def _no_call(utterance: Utterance) -> Reason | Excuse | None:
+    if utterance.command:
+        return Excuse.COMMAND
+    if not utterance.candidates and not utterance.one_sound:
+        return utterance.reason or Reason.NOT_UNDERSTOOD
+    return None
 
 
 def _nearer(voice: Call, later: Call, slap: Call) -> bool:

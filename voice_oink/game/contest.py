@@ -57,6 +57,8 @@ class Entry:
     """It came after the race was run, so it neither wins nor is punished."""
     timed_by: tuple[str, ...] = ()
     """Those whose clock may have timed it. A microphone's never times its player's key."""
+    uncertainty: int = 0
+    """How far hearing says that its onset may be out."""
 
     @property
     def held(self) -> bool:
@@ -94,6 +96,11 @@ class Contest:
     def clear(self, call: Call) -> bool:
         """Doubt may win, but it never punishes."""
         return call.answers(self._call_due) or call.sure
+
+    def hinted_at(self, call: Call) -> str | None:
+        """The due call, if this one only resembles it and nobody has made it yet."""
+        due, made = self._call_due, any(entry.right for entry in self._entries)
+        return due if due in call.resembles and not (self.clear(call) or made) else None
 
     def excuse(self, call: Call, suspects: Sequence[Player]) -> Reason | Excuse | None:
         """Why a call is nobody's first on this card, if it isn't."""
@@ -143,6 +150,7 @@ class Contest:
             counts=self.counts(call, suspects) if right else call.onset,
             late=self.settled or (beaten and not right),
             timed_by=tuple(p.name for p in suspects if not (call.pressed and p.channel)),
+            uncertainty=call.uncertainty,
         )
         self._entries.append(entry)
         return entry
@@ -171,7 +179,15 @@ class Contest:
             return None
         line = self.winners[0].counts
         places = tuple(
-            Place(e.player, e.word, e.right, self.time(e), e.counts - line, e.held)
+            Place(
+                e.player,
+                e.word,
+                e.right,
+                self.time(e),
+                e.counts - line,
+                e.held,
+                self._uncertainty(e) or None,
+            )
             for e in self._in_order()
         )
         beaten = [entry for entry in self._in_order() if entry.right and entry not in self.winners]
@@ -186,10 +202,11 @@ class Contest:
         return sorted(self._entries, key=lambda entry: (entry.counts, entry.onset))
 
     def _uncertainty(self, entry: Entry) -> int:
-        return max((self.window.uncertainty.get(name, 0) for name in entry.timed_by), default=0)
+        clocks = (self.window.uncertainty.get(name, 0) for name in entry.timed_by)
+        return entry.uncertainty + max(clocks, default=0)
 
     def _dead_heat(self, one: Entry, other: Entry) -> int:
-        """One clock may be as early as the other is late."""
+        """One call may be timed as early as the other is late."""
         return DEAD_HEAT + self._uncertainty(one) + self._uncertainty(other)
 
     def _outrun(self, entry: Entry, other: Entry) -> bool:

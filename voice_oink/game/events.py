@@ -200,6 +200,8 @@ class Place:
     """After the moment from which the winning call counted. A mistake before it is negative."""
     held: bool = False
     """A handicap held it back, so the gap is from the handicap's end."""
+    uncertainty_ms: int | None = None
+    """How far its time may be out. A dead heat is wider by this."""
 
 
 @dataclass(frozen=True)

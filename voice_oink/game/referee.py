@@ -72,7 +72,7 @@ from voice_oink.game.events import (
 from voice_oink.game.rules import Player, Rules, check_players
 from voice_oink.game.scoreboard import Scoreboard, names, winners
 from voice_oink.game.standing import Standing
-from voice_oink.heard import Began, Heard, Progress, Reason, Utterance
+from voice_oink.heard import Began, Candidate, Certainty, Heard, Progress, Reason, Utterance
 
 
 class Referee:
@@ -190,7 +190,7 @@ class Referee:
         while not self.over:
             call, contest = self._calls.first(), self.contest
             undecided = contest is not None and not contest.settled
-            if contest and undecided and self._calls.reach() >= contest.settles():
+            if contest and undecided and self._is_run(contest):
                 yield from self._settle(contest)
             elif (
                 self._coming and not undecided and not (call and call.onset < self._coming[0].opens)
@@ -202,6 +202,9 @@ class Referee:
             else:
                 return
 
+    def _is_run(self, contest: Contest) -> bool:
+        return self._calls.reach(contest.window.closes) >= contest.settles()
+
     def _open(self, window: Window) -> Iterator[Event]:
         was_due = self.board.standing.was_due
         window.reveal, due = self.board.turn_up(window.reveal)
@@ -212,8 +215,14 @@ class Referee:
         yield window.reveal
 
     def _weigh(self, call: Call) -> list[Event] | None:
-        """What one call comes to. None means that a slap is still waiting for its voice."""
+        """What one call comes to. None means that this depends on what is still to come."""
         contest = self._contest_at(call.onset)
+        if contest and (due := contest.hinted_at(call)):
+            # Or the stack would go to the second caller, for having the clearer voice.
+            if (followed := self._calls.followed(call, due)) is None:
+                return None
+            if followed:
+                call = replace(call, candidates=(Candidate(due, Certainty.POSSIBLE),), excuse=None)
         suspects = self._suspects(call, contest)
         excuse = call.excuse or self._excuse(call, contest, suspects)
         if contest and not excuse and call.word == SLAP and contest.due and not contest.settled:

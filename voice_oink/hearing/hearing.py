@@ -3,58 +3,53 @@
 Theory of operation
 -------------------
 
-Hearing answers two questions apart. *When* a sound began is read from the waveform, by `detect/`.
-*What* it was is asked of a `Namer`, which may take its time, because the referee orders calls by
-onset and never by when their names arrive. Hearing knows no cards, so it gives candidates with a
-certainty, and the referee decides what they are worth.
+Hearing asks each question once. *Whose* a sound is and *when* it began are answered by one network
+that hears all the microphones together. *What* it was is asked afterwards, and may take its time,
+because the referee orders calls by onset and never by when their names arrive. Hearing knows no
+cards, so it gives candidates with a certainty, and the referee decides what they are worth.
 
 Blocks of any size are cut into chunks of 32 ms, and each chunk goes the same way:
 
-    inputs.py    less each microphone's offset and delay
-    echo/        less the game's own voice, with an estimate of what is left of it
-    finder.py    a gate for each microphone, which opens on what stands out from the noise floor,
-                 that echo and the other players' leaks
-    the namer    the chunk, with its noise and leak, and the sound that is open, if any
-
-A microphone is in one of three states:
-
-    quiet ---gate opens: Began---> unnamed ---its name: Utterance---> named ---gate shuts---> quiet
-
-Being named is not having ended. A namer may name a sound in the middle, and the gate then passes
-over the rest, unless something far louder opens it anew. But the namer may listen on, and in any
-state give a further call that it heard within a sound: a `Began`, and at once its `Utterance`.
+    detect/inputs.py          less each microphone's DC offset and delay
+    echo/                     less the game's own voice, with an estimate of what is left of it
+    detect/table_network.py   for each microphone: is its player sounding, and in which bands?
+    listener.py               opens and ends each microphone's sounds, and times them
+    recognise/naming.py       the calls and commands in a sound, each with its odds
+    voices/judge.py           where voices are enrolled: who made it, and is it their own sound?
 
 Three promises let the referee wait for no more than it must:
 
 1. Each `Began` is answered by exactly one `Utterance` of that number, with no earlier onset.
-2. Each chunk ends with a `Progress`, and no sound found later began before its `settled`. A
-   namer holds that back while it may yet give a further call, so the referee can't pass one by.
+2. Each chunk ends with a `Progress`, and no sound found later began before its `settled`. That is
+   held back while somebody talks, since a call may yet be found within their talk.
 3. Nothing depends on a clock, on chance or on how the audio was cut up, so a replay hears exactly
    what its game heard. Hearing starts no thread, and gives back every setting that it borrows.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
 from voice_oink.block import RATE, Block, Samples
-from voice_oink.heard import LONGEST_CALL, Began, Heard, Progress, Reason, Utterance
-from voice_oink.hearing.detect.finder import LOOK_BACK, Chunk, Finder
-from voice_oink.hearing.detect.floor import WARM_UP
-from voice_oink.hearing.detect.gate import Sound
-from voice_oink.hearing.detect.inputs import Delays, Levelling
+from voice_oink.heard import LONGEST_CALL, Certainty, Heard, Progress, Reason, Utterance
+from voice_oink.hearing.detect.features import FLOOR_SECONDS, Cleaned, TableFeatures
+from voice_oink.hearing.detect.inputs import DcBlocker, Delays
+from voice_oink.hearing.detect.table_network import TableNetwork
+from voice_oink.hearing.detect.tape import LEAD_IN, Tape
 from voice_oink.hearing.dsp.arithmetic import repeatable
+from voice_oink.hearing.dsp.layers import weights_in
 from voice_oink.hearing.dsp.spectra import CHUNK
 from voice_oink.hearing.echo.canceller import EchoFilter
-from voice_oink.hearing.namer import Microphone, Namers
+from voice_oink.hearing.listener import Listener, Microphone
+from voice_oink.hearing.recognise.naming import namer_for
 from voice_oink.hearing.recognise.recogniser import Recogniser
+from voice_oink.hearing.recognise.scorer import bars
 from voice_oink.hearing.recognise.vocabulary import Vocabulary
-from voice_oink.hearing.whole_sound import NOBODYS
-from voice_oink.hearing.within_sound import namers_for
+from voice_oink.hearing.voices.judge import Judge
 
-__all__ = ["Hearing", "Microphone"]
+__all__ = ["LEAD_IN", "Hearing", "Microphone"]
 
 _RETRIEVABLE = 8  # For each microphone. A guess: practice asks for a sound as soon as it is named.
 
@@ -73,22 +68,35 @@ class Hearing:
         microphones: Sequence[Microphone],
         *,
         speaker: bool = False,
-        namers: Namers = namers_for,
     ) -> None:
         channels = len(microphones)
         longest = max((microphone.longest for microphone in microphones), default=LONGEST_CALL)
-        self._levelling = Levelling(channels)
+        self._dc_blocker = DcBlocker(channels)
         self._delays = Delays([microphone.delay for microphone in microphones])
         self._echo = EchoFilter(channels) if speaker and channels else None
-        gains, clocks = [m.gain_db for m in microphones], [m.clock for m in microphones]
-        self._finder = Finder(gains, longest, self._delays.latest, clocks)
-        self._namers = namers(recogniser, vocabulary, microphones, self._finder)
+        self._features = TableFeatures(
+            [microphone.solo for microphone in microphones],
+            [microphone.clock for microphone in microphones],
+            [microphone.gain_db or 0 for microphone in microphones],
+            max(FLOOR_SECONDS, longest + 1),
+        )
+        self._network = TableNetwork(weights_in("detect/table.npz"), channels)
+        self._tape = Tape(channels, longest + 1)
+        name, numbers = namer_for(recogniser, vocabulary), count(1)
+        # With no recogniser, talk and unenrolled calls can't be ruled out, so nothing is punished.
+        most = Certainty.SURE if recogniser.hears_words else Certainty.LIKELY
+        judges = (
+            Judge(m.voices, recogniser.network, most) if m.voices else None for m in microphones
+        )
+        self._listeners = [
+            Listener(self._tape, at, microphone, name, judge, bars(), numbers, self._delays.latest)
+            for at, (microphone, judge) in enumerate(zip(microphones, judges, strict=True))
+        ]
         self._pending = np.zeros((0, channels + speaker), np.float32)
-        self._taken = 0
-        self._numbers = count(1)
-        self._unnamed: dict[int, tuple[Began, Sound]] = {}
+        self._taken = self._last_call = 0
         self._recent: list[dict[int, Samples]] = [{} for _ in microphones]
 
+    @repeatable()
     def hear(self, block: Block) -> list[Heard]:
         samples = np.concatenate([self._pending, block.samples], dtype=np.float32)
         whole = len(samples) // CHUNK * CHUNK
@@ -97,74 +105,51 @@ class Hearing:
         for start in range(0, whole, CHUNK):
             self._taken += CHUNK
             heard += self._step(samples[start : start + CHUNK])
-            heard.append(Progress(self._taken / RATE, self._settled()))
+            now = self._taken / RATE
+            settled = min([now - CHUNK / RATE, *(each.settled for each in self._listeners)])
+            heard.append(Progress(now, settled))
         return heard
 
+    @repeatable()
     def finish(self) -> list[Heard]:
         """The audio has ended: name whatever is still sounding."""
         rest = np.pad(self._pending, ((0, CHUNK - len(self._pending)), (0, 0)))
         self._taken += len(self._pending)
         self._pending = self._pending[:0]
         heard = self._step(rest)
-        while self._finder.gated < WARM_UP * CHUNK or self._unnamed or self._listening():
+        end = self._taken + self._delays.latest
+        while self._listeners and (self._tape.judged < end or any(x.busy for x in self._listeners)):
             heard += self._step(np.zeros_like(rest))
         return [*heard, Progress(self._taken / RATE, self._taken / RATE)]
 
     def sound_of(self, number: int) -> Samples | None:
-        """A recent utterance's audio, from a little before its onset."""
+        """A recent utterance's audio, from `LEAD_IN` before its onset."""
         return next((sounds[number] for sounds in self._recent if number in sounds), None)
 
-    def _settled(self) -> float:
-        return min([self._finder.settled, *(namer.settled for namer in self._namers)])
-
-    def _listening(self) -> bool:
-        return self._settled() < self._finder.settled
-
-    @repeatable()
     def _step(self, samples: Samples) -> list[Heard]:
-        microphones = self._levelling.level(samples[:, : len(self._namers)])
-        microphones, residue = self._delays.aligned(microphones), None
-        if self._echo:
-            microphones, residue = self._echo.cancel(microphones, samples[:, -1])
-            self._finder.seen_levelling(self._echo.levelled)
-        heard: list[Heard] = [
-            self._begin(channel, self._finder.seconds(sound.opened - LOOK_BACK), sound)
-            for channel, sound in self._finder.add(microphones, residue)
-        ]
-        for chunk in self._finder.chunks:
-            heard += self._name(chunk)
-        return heard
+        if not self._listeners:
+            return []
+        audio = self._cleaned(samples)
+        self._tape.add(audio.samples, self._network.judge(self._features.rows(audio)))
+        heard = [each for listener in self._listeners for each in listener.step(self._last_call)]
+        for said in [each for each in heard if isinstance(each, Utterance) and each.candidates]:
+            heard += [each for listener in self._listeners for each in listener.as_copy(said)]
+        return [self._kept(each) if isinstance(each, Utterance) else each for each in heard]
 
-    def _begin(self, channel: int, earliest: float, sound: Sound) -> Began:
-        began = Began(next(self._numbers), channel + 1, earliest)
-        self._unnamed[channel] = began, sound
-        return began
+    def _cleaned(self, samples: Samples) -> Cleaned:
+        heard = self._delays.aligned(self._dc_blocker.centred(samples[:, : len(self._listeners)]))
+        left, residue = self._echo.cancel(heard, samples[:, -1]) if self._echo else (heard, None)
+        if residue is None:
+            return Cleaned(heard.T)
+        return Cleaned(left.T, (heard - left).T, residue[None])
 
-    def _name(self, chunk: Chunk) -> Iterator[Heard]:
-        channel, unnamed = chunk.channel, None
-        if channel in self._unnamed:
-            began, sound = self._unnamed[channel]
-            onset, end = map(self._finder.seconds, (sound.first_loud, sound.last_loud))
-            onset = max(onset, began.onset)
-            unnamed = Utterance(began.number, began.channel, onset, end, self._taken / RATE)
-        for named in self._namers[channel].feed(chunk, unnamed):
-            if named.further:
-                began = Began(next(self._numbers), channel + 1, named.said.onset)
-                yield began
-                said = named.said
-            else:
-                began, sound = self._unnamed.pop(channel)
-                said = replace(named.said, owner_unknown=sound.owner_unknown)
-                sound.settled = True
-                if said.reason in NOBODYS:
-                    self._finder.gates[channel].close()
-            said = replace(said, number=began.number, decided=self._taken / RATE)
-            self._keep(channel, said)
-            yield said
-
-    def _keep(self, channel: int, said: Utterance) -> None:
-        sounds = self._recent[channel]
-        if said.reason not in (Reason.LEAK, Reason.ECHO, Reason.FAINT):
-            sounds[said.number] = self._finder.plain(channel, said.onset)
+    def _kept(self, said: Utterance) -> Utterance:
+        sounds, now = self._recent[said.channel - 1], self._taken / RATE
+        if said.reason is not Reason.FAINT:
+            first = round(said.onset * RATE) + self._delays.latest - LEAD_IN
+            sounds[said.number] = self._tape.plain(said.channel - 1, first)
         if len(sounds) > _RETRIEVABLE:
             del sounds[min(sounds)]
+        if said.candidates or said.one_sound:
+            self._last_call = self._tape.now
+        return replace(said, onset=min(said.onset, now), end=min(said.end, now), decided=now)

@@ -13,7 +13,7 @@ from math import inf
 from voice_oink.block import Samples
 from voice_oink.game.events import Corrected, Event
 from voice_oink.heard import Candidate, Certainty, Heard, Reason, Utterance
-from voice_oink.hearing.detect.isolation import LEAD_IN
+from voice_oink.hearing.detect.tape import LEAD_IN
 from voice_oink.hearing.dsp.arithmetic import repeatable
 from voice_oink.hearing.recognise.acoustic import Network
 from voice_oink.hearing.voices.features import features_of

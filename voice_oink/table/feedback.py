@@ -16,7 +16,7 @@ EVERY = RATE // 20
 RANGE_DB = 60.0
 """From an empty meter to a full one. A guess, which leaves a quiet room near the bottom."""
 
-STRAYS = (Reason.LEAK, Reason.ECHO, Reason.REPEAT, Reason.TOO_SHORT, Reason.NOISE, Reason.FAINT)
+STRAYS = (Reason.REPEAT, Reason.TOO_SHORT, Reason.NOISE, Reason.FAINT)
 """Sounds that were nobody's try at a call. A noisy room makes several a second."""
 
 

@@ -120,8 +120,7 @@ class Pipeline:
     def _kept(self, heard: list[Heard]) -> list[Heard]:
         for at, said in enumerate(heard):
             if isinstance(said, Utterance):
-                calls = (replace(c, call=self._calls.get(c.call, c.call)) for c in said.candidates)
-                heard[at] = replace(said, candidates=tuple(calls))
+                heard[at] = said.renamed(self._calls)
                 self._sounds[said.number] = said.decided, self.hearing.sound_of(said.number)
         return self._gestures.sift(heard)
 

@@ -1,20 +1,24 @@
 """Finding the calls in audio, with no cards and no referee."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Real
 from pathlib import Path
 
-from voice_oink.block import Block
+from voice_oink.block import Block, Samples
 from voice_oink.errors import OinkError
-from voice_oink.heard import Began, Certainty, Heard, Progress, Utterance
+from voice_oink.heard import Began, Candidate, Certainty, Heard, Progress, Utterance
 from voice_oink.hearing.hearing import Hearing, Microphone
 from voice_oink.hearing.recognise.recogniser import Recogniser
 from voice_oink.hearing.recognise.vocabulary import SPELLINGS, vocabulary
+from voice_oink.hearing.voices.voice import Voice
 from voice_oink.sound.files.reading import open_audio
 from voice_oink.sound.raw import RawAudio
+from voice_oink.table.enroll.from_files import read_takes
 
-MOST_CALLS, LONGEST_WORD = 200, 100
+MOST_CALLS, MOST_EXAMPLES, LONGEST_WORD = 200, 50, 100
 """Guesses, well past any use, at which a pasted text is refused before it becomes a grammar."""
+_TAUGHT = "taught "  # Before an example's name, so that one called "next" is not the command.
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class Spotted:
     decided: float
     """How much audio it took to name it."""
     certainty: Certainty
+    score: float = 1.0
+    """From 0 to 1, the chance that it is right."""
 
 
 @dataclass(frozen=True)
@@ -36,9 +42,19 @@ class Search:
     """What to listen for, and with what. The model is loaded last, as it is slow to."""
 
     load: Callable[[], Recogniser]
-    calls: Sequence[str] | None
-    speaker: int | None
+    calls: Sequence[str] | None = None
+    speaker: int | None = None
     """The channel that holds what the game played."""
+    examples: Mapping[str, tuple[Samples, ...]] = field(default_factory=dict)
+    in_talk: bool = False
+    threshold: float | None = None
+
+    def __post_init__(self) -> None:
+        given = self.threshold
+        if given is not None and not (isinstance(given, Real) and 0 <= given <= 1):
+            raise OinkError(
+                f"The threshold is a score from 0 to 1, such as 0.9, and not {given!r}."
+            )
 
 
 def parse_calls(given: str | Iterable[str], option: str = "--calls") -> tuple[str, ...]:
@@ -51,6 +67,22 @@ def parse_calls(given: str | Iterable[str], option: str = "--calls") -> tuple[st
     if len(calls) > MOST_CALLS or max(map(len, calls)) > LONGEST_WORD:
         raise OinkError(f"{option} takes up to {MOST_CALLS} words of {LONGEST_WORD} letters each.")
     return calls
+
+
+def read_examples(
+    files: Mapping[str, Sequence[Path]], notice: Callable[[str], None]
+) -> dict[str, tuple[Samples, ...]]:
+    """Each sound's takes, read as `oink enroll` reads them."""
+    if not all(name.strip() for name in files):
+        raise OinkError("Each example needs a name, such as grunt.")
+    if len(files) > MOST_EXAMPLES or max(map(len, files), default=0) > LONGEST_WORD:
+        raise OinkError(f"Give up to {MOST_EXAMPLES} sounds, with names of {LONGEST_WORD} letters.")
+    examples = {}
+    for name, paths in files.items():
+        examples[name], warnings = read_takes(name, paths)
+        for warning in warnings:
+            notice(warning)
+    return examples
 
 
 def spot_file(path: Path, search: Search, notice: Callable[[str], None]) -> Iterator[Spotted]:
@@ -79,11 +111,16 @@ class Spotting:
         if not self._channels:
             raise OinkError(f"There is no channel but the speaker's in {name}. Name no speaker.")
         self._columns = [number - 1 for number in sorted(numbers, key=lambda n: n == speaker)]
-        self._order = OnsetOrder()
+        self._order = OnsetOrder(search.threshold)
+        calls = search.calls or (() if search.examples else SPELLINGS)
+        # A word that is also taught keeps its name, so that the two ways of hearing it add up.
+        labels = {name: name if name in calls else _TAUGHT + name for name in search.examples}
+        self._names = {label: name for name, label in labels.items()}
+        takes = {labels[name]: takes for name, takes in search.examples.items()}
         self._hearing = Hearing(
             search.load(),
-            vocabulary(search.calls or SPELLINGS),
-            [Microphone()] * len(self._channels),
+            vocabulary(calls, in_talk=search.in_talk),
+            [Microphone(voices=[Voice("", takes)] if takes else ())] * len(self._channels),
             speaker=speaker is not None,
         )
 
@@ -103,14 +140,17 @@ class Spotting:
         for said in self._order.ready(heard):
             best, channel = said.candidates[0], self._channels[said.channel - 1]
             onset, end, decided = (round(float(t), 3) for t in (said.onset, said.end, said.decided))
-            calls.append(Spotted(channel, best.call, onset, end, decided, best.certainty))
+            name, score = self._names.get(best.call, best.call), round(best.score, 3)
+            calls.append(Spotted(channel, name, onset, end, decided, best.certainty, score))
         return calls
 
 
 class OnsetOrder:
     """A short call is named before a long one that began first, so it waits for that one."""
 
-    def __init__(self) -> None:
+    def __init__(self, threshold: float | None = None) -> None:
+        """With no `threshold` for the score, it lets through what is at least likely."""
+        self._threshold = threshold
         self._sounding: dict[int, float] = {}
         self._waiting: list[Utterance] = []
 
@@ -121,10 +161,15 @@ class OnsetOrder:
                     self._sounding[item.number] = item.onset
                 case Utterance():
                     del self._sounding[item.number]
-                    if item.candidates and item.candidates[0].certainty >= Certainty.LIKELY:
+                    if item.candidates and self._reports(item.candidates[0]):
                         self._waiting.append(item)
                         self._waiting.sort(key=lambda said: (said.onset, said.channel))
                 case Progress():
                     settled = min([item.settled, *self._sounding.values()])
                     while self._waiting and self._waiting[0].onset <= settled:
                         yield self._waiting.pop(0)
+
+    def _reports(self, best: Candidate) -> bool:
+        if self._threshold is None:
+            return best.certainty >= Certainty.LIKELY
+        return round(best.score, 3) >= self._threshold

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from numpy.typing import ArrayLike
@@ -11,7 +11,9 @@ from voice_oink.block import RATE
 from voice_oink.errors import OinkError
 from voice_oink.sound.raw import RawAudio
 from voice_oink.table.audio.model import load_model
-from voice_oink.table.spot import Search, Spotted, Spotting, parse_calls, spot_file
+from voice_oink.table.spot import Search, Spotted, Spotting, parse_calls, read_examples, spot_file
+
+Examples = Mapping[str, Iterable[str | os.PathLike[str]]]
 
 
 class Spotter:
@@ -19,7 +21,9 @@ class Spotter:
 
     `calls` are words to listen for in place of the animals' noises. `model` is a Vosk model's
     folder, in place of `OINK_MODEL`'s or the installed one. `speaker` is a channel that holds what
-    your program played, which is then taken out of the others.
+    your program played, which is then taken out of the others. `examples` teach any sound by
+    two or more audio files, and with no `calls` only those are listened for. `in_talk` finds the
+    words inside sentences too. `threshold` is the least score that is reported.
     """
 
     def __init__(
@@ -30,9 +34,13 @@ class Spotter:
         calls: Iterable[str] | None = None,
         model: str | os.PathLike[str] | None = None,
         speaker: int | None = None,
+        examples: Examples | None = None,
+        in_talk: bool = False,
+        threshold: float | None = None,
     ) -> None:
         self._audio = RawAudio(rate, channels, speaker)
-        self._spotting = Spotting(_search(calls, model, speaker), self._audio.channels, "the audio")
+        search = _search(calls, model, speaker, examples, in_talk, threshold)
+        self._spotting = Spotting(search, self._audio.channels, "the audio")
         self._finished = False
 
     def feed(self, block: ArrayLike) -> list[Spotted]:
@@ -56,19 +64,38 @@ def spot(
     calls: Iterable[str] | None = None,
     model: str | os.PathLike[str] | None = None,
     speaker: int | None = None,
+    examples: Examples | None = None,
+    in_talk: bool = False,
+    threshold: float | None = None,
 ) -> list[Spotted]:
     """The calls in an audio file, as `oink spot` prints them. The options are `Spotter`'s."""
     if not isinstance(path, str | os.PathLike):
         raise OinkError("spot() takes an audio file's path. For samples, use a Spotter.")
     damage: list[str] = []
-    found = list(spot_file(Path(path), _search(calls, model, speaker), damage.append))
+    search = _search(calls, model, speaker, examples, in_talk, threshold)
+    found = list(spot_file(Path(path), search, damage.append))
     for warning in damage:
         warnings.warn(warning, stacklevel=2)
     return found
 
 
 def _search(
-    calls: Iterable[str] | None, model: str | os.PathLike[str] | None, speaker: int | None
+    calls: Iterable[str] | None,
+    model: str | os.PathLike[str] | None,
+    speaker: int | None,
+    examples: Examples | None,
+    in_talk: bool,
+    threshold: float | None,
 ) -> Search:
     words = None if calls is None else parse_calls(calls, "`calls`")
-    return Search(lambda: load_model(model), words, speaker)
+    takes = read_examples(_files(examples or {}), warnings.warn)
+    return Search(lambda: load_model(model), words, speaker, takes, in_talk, threshold)
+
+
+def _files(examples: Examples) -> dict[str, list[Path]]:
+    try:
+        if not any(isinstance(paths, str | os.PathLike) for paths in examples.values()):
+            return {str(name): list(map(Path, paths)) for name, paths in examples.items()}
+    except (AttributeError, TypeError):
+        pass
+    raise OinkError('`examples` takes names with lists of files: {"grunt": ["1.wav", "2.wav"]}.')

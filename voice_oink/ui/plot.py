@@ -15,7 +15,6 @@ from voice_oink.errors import OinkError
 from voice_oink.game import events
 from voice_oink.game.events import Event, ms
 from voice_oink.game.scoreboard import names
-from voice_oink.heard import Reason
 from voice_oink.table.recording.replay import SAMPLES_A_POINT, ChannelTrace
 from voice_oink.wording import count, listed
 
@@ -204,8 +203,6 @@ def _ignored(event: events.Ignored, lane: int, gap: int | None) -> Mark:
     whose = f"{event.player[:18]}: " if event.player and not lane else ""
     if gap is not None:
         return Mark(lane, event.onset, f"{whose}{event.call}, {gap:+d} ms", UNSURE)
-    if event.reason is Reason.LEAK:
-        return Mark(lane, event.onset, "leak", QUIET)
     heard = f"{event.call}, " if event.call else ""
     return Mark(lane, event.onset, f"{whose}{heard}{events.WHY_IGNORED[event.reason]}", QUIET)
 

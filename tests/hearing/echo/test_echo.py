@@ -33,6 +33,7 @@ def case(name, **conditions):
         case("in a room"),
         case("with no delay", delay=0),
         case("through Bluetooth", delay=0.55),
+        case("through a television", delay=0.9),
         case("with a slow clock", ppm=100),
         case("with a fast clock", ppm=-100),
         case("through a bad speaker", drive=3),

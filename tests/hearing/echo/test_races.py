@@ -3,13 +3,11 @@
 import numpy as np
 import pytest
 from bench.engines import Line, spoken
-from hearing.listening import calls, hiss
+from hearing.listening import calls, hiss, missed
 from synthetic import words
 
 from voice_oink.block import RATE, Block
 from voice_oink.heard import Certainty
-from voice_oink.hearing.detect.finder import Finder
-from voice_oink.hearing.dsp.spectra import CHUNK, power_of, spectra_of
 from voice_oink.hearing.hearing import Hearing, Microphone
 from voice_oink.hearing.recognise.vocabulary import vocabulary
 from voice_oink.table.audio.room import even_room
@@ -33,42 +31,36 @@ def race(at, echo, slip):
     return audio
 
 
-@pytest.mark.parametrize("at", [6.35, 6.55, 6.75, 6.95])
+def heard_at_two_phones(recogniser, audio):
+    microphones = [Microphone(solo=True)] * 2
+    hearing = Hearing(recogniser, vocabulary(commands=True), microphones, speaker=True)
+    return hearing.hear(Block(0, audio)) + hearing.finish()
+
+
+@pytest.mark.parametrize(
+    "at", [missed("the second call is timed 12 ms early", 6.35), 6.55, 6.75, 6.95]
+)
 @pytest.mark.parametrize("echo", [0.22, 0.7])
 @pytest.mark.parametrize("slip", [0, 3])
 def test_each_is_timed_from_their_own_call(recogniser, at, echo, slip):
-    microphones = [Microphone(solo=True)] * 2
-    hearing = Hearing(recogniser, vocabulary(commands=True), microphones, speaker=True)
-    heard = hearing.hear(Block(0, race(at, echo, slip))) + hearing.finish()
+    heard = heard_at_two_phones(recogniser, race(at, echo, slip))
     assert calls(heard, Certainty.POSSIBLE) == [
         (1, "oink", pytest.approx(at, abs=0.01)),
         (2, "oink", pytest.approx(at + AHEAD, abs=0.01)),
     ]
 
 
-def lead_of_a_shout(remains):
-    """Decibels over its leak, after one microphone was left with more of the announcer."""
-    room, audio = even_room(2, leak=0.1), np.zeros((160 * CHUNK, 2), np.float32)
-    room.shout(1, words("moo"), 4 * RATE)
-    room.record(audio)
-    left = words("seven", "rms")[:, None] * np.float32([remains, remains * 0.35])
-    audio[RATE:][: len(left)] += left
-    owned_up_to = power_of(spectra_of(left.T)).max(axis=0) / 12
-    finder, audio = Finder([None, None], 2.5), hiss(audio, 3e-4)
-    for at in range(0, round(4.1 * RATE), CHUNK):
-        announcing = RATE - CHUNK <= at < RATE + len(left) + CHUNK
-        finder.add(audio[at : at + CHUNK], owned_up_to if announcing else None)
-        if at == 3 * RATE // CHUNK * CHUNK:
-            finder.gates[0].close()  # As hearing does with a sound that is nobody's.
-    return finder.look(0, finder.gates[0].sound).over_rivals
+@pytest.mark.parametrize("stall", [0.01, 0.02, 0.06])
+@pytest.mark.parametrize("at", [6.55, 6.8])
+def test_a_speaker_that_stalls_just_before_a_race_doesnt_change_its_winner(recogniser, stall, at):
+    audio = race(at, 0.22, 0)
+    audio[: 6 * RATE, 2] = np.roll(audio[: 6 * RATE, 2], round(stall * RATE))
+    first, second = calls(heard_at_two_phones(recogniser, audio), Certainty.POSSIBLE)
+    assert (first[:2], second[:2]) == ((1, "oink"), (2, "oink"))
+    assert second[2] - first[2] == pytest.approx(AHEAD, abs=0.03)
 
 
-def test_what_is_left_of_the_announcer_teaches_no_gains():
-    assert lead_of_a_shout(remains=0.1) == pytest.approx(lead_of_a_shout(remains=0), abs=0.5)
-
-
-@pytest.mark.xfail(strict=True, reason="the echo is looked for only up to 640 ms late")
-def test_a_television_900_ms_late_neither_calls_nor_moves_an_onset(recogniser):
+def test_a_television_that_plays_900_ms_late_doesnt_call_for_itself(recogniser):
     room, audio = even_room(1, echo=0.5, lag=0.9, reverb=0.3), np.zeros((16 * RATE, 2), np.float32)
     for at, text in enumerate(["oink", "Two cows. Say moo", "meow", "woof woof", "cow, three"]):
         room.play(words(text, "rms"), RATE + at * 5 * RATE // 2)

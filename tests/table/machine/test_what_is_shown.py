@@ -9,7 +9,7 @@ from voice_oink.block import RATE
 from voice_oink.game.events import Mistake, Over, Reveal, Tie, Won
 from voice_oink.game.rules import Speed
 from voice_oink.heard import Candidate, Certainty, Command, Reason
-from voice_oink.hearing.detect.isolation import LEAD_IN
+from voice_oink.hearing.detect.tape import LEAD_IN
 from voice_oink.settings import Entrant
 from voice_oink.store.settings_file import load_settings
 from voice_oink.table.evening import roster

@@ -10,7 +10,7 @@ from voice_oink.hearing.dsp.spectra import CHUNK
 _OFFSET_CHUNKS = 128  # Chunks: four seconds.
 
 
-class Levelling:
+class DcBlocker:
     """Removes the constant offset that cheap sound cards add."""
 
     def __init__(self, channels: int) -> None:
@@ -18,7 +18,7 @@ class Levelling:
         self._chunks = 0
         self._averager = np.full(CHUNK, 1 / CHUNK, np.float32)
 
-    def level(self, chunk: Samples) -> Samples:
+    def centred(self, chunk: Samples) -> Samples:
         mean = self._averager @ chunk
         sounding = mean != 0  # Lost audio is exact zeros, and must stay so to be known.
         self._chunks = min(self._chunks + 1, _OFFSET_CHUNKS)

@@ -5,11 +5,12 @@ from functools import cache
 from importlib.resources import files
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from voice_oink.hearing.dsp.mel import Matrix
 
 Weights = dict[str, Matrix]
-"""Each array is shaped (networks, inputs, outputs): a file may hold several of one shape."""
+"""Each matrix is shaped (inputs, outputs)."""
 
 
 @cache
@@ -19,14 +20,19 @@ def weights_in(name: str) -> Weights:
 
 
 def outputs(rows: Matrix, weights: Weights, dilations: Sequence[int]) -> Matrix:
-    """Each network's answer to each of the rows, shaped (networks, rows, outputs)."""
+    """The network's answer to each of the rows."""
     first = np.maximum(rows @ weights["in"] + weights["in.bias"], 0)
     count, edge = len(rows), max(dilations)
-    padded = np.zeros((len(first), count + 2 * edge, first.shape[2]), np.float32)
-    values = padded[:, edge:-edge]
+    padded = np.zeros((count + 2 * edge, first.shape[1]), np.float32)
+    values = padded[edge:-edge]
     values += first
     for layer, apart in enumerate(dilations):
-        around = [padded[:, at : at + count] for at in (edge - apart, edge, edge + apart)]
-        change = np.concatenate(around, axis=2) @ weights[f"{layer}"] + weights[f"{layer}.bias"]
+        around = [padded[at : at + count] for at in (edge - apart, edge, edge + apart)]
+        change = np.concatenate(around, axis=1) @ weights[f"{layer}"] + weights[f"{layer}.bias"]
         values += np.maximum(change, 0)
     return values @ weights["out"] + weights["out.bias"]
+
+
+def chance(odds: ArrayLike) -> Matrix:
+    """From log odds."""
+    return np.asarray(1 / (1 + np.exp(-np.maximum(odds, -60, dtype=np.float32))))

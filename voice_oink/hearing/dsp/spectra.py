@@ -8,53 +8,29 @@ from voice_oink.block import Samples
 
 CHUNK = 512
 """Samples taken in at each step (32 ms), and in each spectrum: enough to part harmonics."""
-HOP = 128
-"""Samples between the spectra in which sounds are found (8 ms): half a dead heat."""
-HALF_CHUNK = CHUNK // 2
-"""Samples between the spectra in which echo is fitted: the most at which Hann windows add up."""
+STEP = CHUNK // 2
+"""Samples from one spectrum to the next (16 ms): the most at which Hann windows add up."""
 BINS = CHUNK // 2 + 1  # Of a real transform of `CHUNK` samples, 31.25 Hz apart.
-VOICE = slice(3, 224)
-"""The bins from 90 Hz to 7 kHz."""
-SILENCE = 1e-11
-"""A bin's power far below that of the last bit of 16-bit audio, to keep ratios finite."""
 
 Spectra = NDArray[np.complex64]
 Power = NDArray[np.float32]
 Times = NDArray[np.float64]
 
 # NumPy stays in single precision only with norm="ortho", whose scaling the windows undo.
-_HANN = np.hanning(CHUNK + 1)[:-1]
-WINDOW = _HANN.astype(np.float32)
-_WINDOW_IN = (_HANN * np.sqrt(CHUNK)).astype(np.float32)
-_WINDOW_OUT = (_HANN / np.sqrt(CHUNK)).astype(np.float32)
-_OVERLAP_GAIN = 1.5  # The sum of four overlapping squared Hann windows.
+WINDOW = np.hanning(CHUNK + 1)[:-1].astype(np.float32)
+_UNSCALED = WINDOW * np.float32(np.sqrt(CHUNK))
 OMEGA = np.linspace(0, np.pi, BINS, dtype=np.float32)
 """Each bin's frequency, in radians a sample."""
 
 
 def spectra_of(samples: Samples) -> Spectra:
-    """(channels, samples) as (frames, channels, bins). Frame `i` starts at sample `i * HOP`."""
-    samples = np.ascontiguousarray(samples)
-    (channels, length), (channel, sample) = samples.shape, samples.strides
-    shape = ((length - CHUNK) // HOP + 1, channels, CHUNK)
-    # sliding_window_view would take half as long as the transform itself.
-    frames: Samples = np.ndarray(shape, np.float32, samples, 0, (HOP * sample, channel, sample))
-    windowed = np.multiply(frames, _WINDOW_IN, order="C").reshape(-1, CHUNK)
-    return spectrum(windowed).reshape(*shape[:2], BINS)
+    """(channels, samples) as (frames, channels, bins). Frame `i` starts at sample `i * STEP`."""
+    steps = samples.reshape(len(samples), -1, STEP).transpose(1, 0, 2)
+    return spectrum(np.concatenate([steps[:-1], steps[1:]], axis=2) * _UNSCALED)
 
 
 def power_of(spectra: Spectra) -> Power:
     return np.square(np.abs(spectra))
-
-
-def samples_of(spectra: Spectra) -> Samples:
-    """One channel's (frames, bins) spectra as audio, which fades in and out over `CHUNK - HOP`."""
-    overlaps = CHUNK // HOP
-    frames = (waveform(spectra) * _WINDOW_OUT).reshape(-1, overlaps, HOP)
-    hops = np.zeros((len(spectra) + overlaps - 1, HOP), np.float32)
-    for part in range(overlaps):
-        hops[part : part + len(spectra)] += frames[:, part]
-    return hops.ravel() / np.float32(_OVERLAP_GAIN)
 
 
 def spectrum(samples: Samples, size: int | None = None) -> Spectra:
@@ -75,17 +51,18 @@ def delayed(omega: Power, delays: Times) -> Spectra:
 
 
 def analyse(samples: Samples) -> Spectra:
-    """The spectra of half-overlapping frames. The length must be a multiple of `HALF_CHUNK`."""
-    return spectrum(sliding_window_view(samples, CHUNK)[::HALF_CHUNK] * WINDOW)
+    """The spectra of half-overlapping frames. The length must be a multiple of `STEP`."""
+    return spectrum(sliding_window_view(samples, CHUNK)[::STEP] * WINDOW)
 
 
-def synthesise(spectra: Spectra) -> Samples:
-    """The transpose of `analyse`."""
+def synthesise(spectra: Spectra, *, windowed: bool = True) -> Samples:
+    """The transpose of `analyse`, or without the window its inverse."""
     frames = waveform(spectra)
-    frames *= WINDOW
-    samples = np.zeros((len(frames) + 1, HALF_CHUNK), np.float32)
-    samples[:-1] = frames[:, :HALF_CHUNK]
-    samples[1:] += frames[:, HALF_CHUNK:]
+    if windowed:
+        frames *= WINDOW
+    samples = np.zeros((len(frames) + 1, STEP), np.float32)
+    samples[:-1] = frames[:, :STEP]
+    samples[1:] += frames[:, STEP:]
     return samples.ravel()
 
 

@@ -5,8 +5,8 @@ from voice_oink.hearing.dsp.spectra import CHUNK
 TAPS = 10 * CHUNK
 """How much of the room is modelled: 320 ms, by when a living room has died away by 30 dB."""
 
-REACH = 20 * CHUNK
-"""The longest delay looked for: 640 ms, enough for a Bluetooth speaker and a Bluetooth headset."""
+REACH = 36 * CHUNK
+"""The longest delay looked for: 1.15 s, enough for a television and a Bluetooth headset."""
 
 LEAD = 160
 """Taps kept before the loudest, because the direct sound may be weaker than a reflection."""

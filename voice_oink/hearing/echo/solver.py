@@ -6,7 +6,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from voice_oink.block import Samples
 from voice_oink.hearing.dsp.spectra import (
     CHUNK,
-    HALF_CHUNK,
+    STEP,
     Power,
     Spectra,
     analyse,
@@ -50,7 +50,7 @@ class Problem:
 
     def __init__(self, sound: Convolution, loudness: Power, weights: Power, spread: Power) -> None:
         self._sound, self._weights, self._spread = sound, weights, spread
-        stretches = sliding_window_view(np.pad(spread, HALF_CHUNK, "edge"), CHUNK)[::HALF_CHUNK]
+        stretches = sliding_window_view(np.pad(spread, STEP, "edge"), CHUNK)[::STEP]
         later = np.pad(weights, ((0, len(stretches)), (0, 0)))
         shifted = sliding_window_view(later, len(loudness), axis=0)[: len(stretches)]
         evidence = blur(blur(np.einsum("kft,tf->kf", shifted, loudness)).T).T
@@ -60,7 +60,7 @@ class Problem:
     @property
     def doubt(self) -> Power:
         """The power of the solution's error at each frequency."""
-        return np.asarray(self._doubts.sum(axis=0) * HALF_CHUNK, np.float32)
+        return np.asarray(self._doubts.sum(axis=0) * STEP, np.float32)
 
     def solve(self, error: Spectra, strayed: Samples, steps: int) -> tuple[Samples, Spectra]:
         """The change of taps that best explains `error`, and the error that is then left."""
@@ -68,9 +68,7 @@ class Problem:
         slope = self._sound.back(synthesise(self._weights * error)) - strayed / self._spread
         size = 1.0
         for steps_left in reversed(range(steps)):
-            scaled = synthesise(self._doubts * analyse(np.pad(slope, HALF_CHUNK)))[
-                HALF_CHUNK:-HALF_CHUNK
-            ]
+            scaled = synthesise(self._doubts * analyse(np.pad(slope, STEP)))[STEP:-STEP]
             size, before = dot(slope, scaled), size
             if size <= 0:
                 break

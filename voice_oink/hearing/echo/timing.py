@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from voice_oink.hearing.dsp.spectra import CHUNK, HALF_CHUNK, Times
+from voice_oink.hearing.dsp.spectra import CHUNK, STEP, Times
 from voice_oink.hearing.echo.buffer import Excerpt
 from voice_oink.hearing.echo.limits import TINY
 
@@ -29,10 +29,10 @@ class Timing:
         self.drift = drift
         """In the last phrase."""
         self._excerpt = excerpt
-        self._starts = np.arange(2 * len(excerpt.times) - 1) * HALF_CHUNK
+        self._starts = np.arange(2 * len(excerpt.times) - 1) * STEP
         played = self._starts // CHUNK
         self._times = excerpt.times[played] + self._starts % CHUNK
-        middles = self._starts + HALF_CHUNK + excerpt.delays[played].astype(np.int64)
+        middles = self._starts + STEP + excerpt.delays[played].astype(np.int64)
         self._chunks = np.clip(
             middles // CHUNK, 0, len(excerpt.times) - 1
         )  # In which each was heard.

@@ -13,14 +13,15 @@ _NEAR_MISSES = """
     point going ink pink drink like move moon mood new boo mom bad back bag bar by ball bye blah
     wolf would roof with love wife mean meal near cheese keep deep people please pop peak
     hello hear heal oil coin join boy toy boing voice twice piece cheat chief wool mouth
+    woo ooh whoa wood mm hmm ma man mad bear
 """
-
-DECOYS = tuple(dict.fromkeys((_EVERYDAY + _AT_THE_TABLE + _NEAR_MISSES).split()))
 
 NEAR_COMMANDS = (
     *("i do that", "and do that", "can do that", "do that", "i knew that", "under that", "go on"),
     *("come on", "very long", "say that", "see that", "i said that", "use that", "who's that"),
-    *("say it again", "try again", "way again", "so slow", "go past her", "it's the game"),
+    *("say it again", "try again", "play a game", "so slow", "go past her", "it's the game"),
     *("what's this for", "it's the same", "tell me", "helping", "best", "neck", "you were first"),
 )
 """Talk that sounds like a command."""
+
+DECOYS = (*dict.fromkeys((_EVERYDAY + _AT_THE_TABLE + _NEAR_MISSES).split()), *NEAR_COMMANDS)

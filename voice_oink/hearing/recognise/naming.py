@@ -1,115 +1,141 @@
-"""Names one whole sound: a call, a command or nothing, how surely, and whether to wait for more."""
+"""Finds the calls and commands in a look at a sound, each with its odds."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from voice_oink.block import Samples
-from voice_oink.heard import Candidate, Command
-from voice_oink.hearing.recognise.call_network import NAMES, UH_UH, Spot, spots_in
-from voice_oink.hearing.recognise.evidence import Evidence, weights_for
+from voice_oink.block import RATE
+from voice_oink.heard import Certainty, Command
+from voice_oink.hearing.detect.tape import Look
+from voice_oink.hearing.dsp.layers import chance
+from voice_oink.hearing.dsp.spectra import STEP
+from voice_oink.hearing.recognise.cues import Cue, Proposal, Proposer
+from voice_oink.hearing.recognise.decoys import DECOYS
+from voice_oink.hearing.recognise.lexicon import ways_to_say
 from voice_oink.hearing.recognise.recogniser import Recogniser
 from voice_oink.hearing.recognise.rows import prepared, rows_of
-from voice_oink.hearing.recognise.scorers import ABSENT, GrammarScorer, PhoneScorer, Spelling
-from voice_oink.hearing.recognise.vocabulary import SPELLINGS, Vocabulary
+from voice_oink.hearing.recognise.scorer import (
+    CLEARLY,
+    JOINS,
+    PAUSE,
+    SAID,
+    Spot,
+    bars,
+    odds_of,
+)
+from voice_oink.hearing.recognise.vocabulary import UH_UH, Phrase, Vocabulary
 
-_MAY_BE_HELD = -2.5  # Log odds of a call from the start of a sound that goes on.
-_MONKEY = -1.5  # Log odds. A mistake costs only a cheer.
-_NO_HURRY = -1.0  # About one good call in twenty is below this, and waits to see if talk follows.
-_SYLLABLE = 0.16  # Seconds.
-_LEAST_VOWEL, _VOWELLESS_FIT = 0.2, -7.0  # Below both, it is clatter. A hummed "moo" still fits.
-_NO_CLATTER = 0.0  # Unless the call network gives a call better than even odds.
+_LONGEST_WORD = RATE // 2  # With the lead-in that a look has, this covers 0.85 s.
+_LONG_HELD = round(1.2 * RATE)  # A call that has lasted this long will not turn into another.
+_UNCONTESTED = 1.0  # Log odds at which a call waits for nothing else that may have begun.
+# Log odds. Real people's long barks and hummed bleats pass for a moo, and no simulated ones do.
+_MORE_FOR_A_PENALTY = {"moo": 0.7}
+_MONKEY = -1.5  # The call network's log odds for "uh uh". A mistake costs only a cheer.
 
-# The log chance that a sound is a phrase or its first part, and the seconds to wait for the rest.
-_SURELY_BEGUN, _LONG_WAIT = -3.0, 0.36  # "Hee ... haw".
-_MAYBE_BEGUN, _SHORT_WAIT = -10.0, 0.2  # Any longer, and a call after talk would join the talk.
-_NEARLY_AS_LIKELY = 3.0  # A guess: another phrase that may have begun, within this, is waited for.
-
-
-@dataclass(frozen=True)
-class Name:
-    candidates: tuple[Candidate, ...] = ()
-    command: Command | None = None
-    patience: float = 0.0
-    """How long a pause to sit through, because more may follow that changes what it is."""
-    speech: bool = True
-    uh_uh: bool = False
-    spots: Mapping[str, Spot] = field(default_factory=dict)
-    """Where each call that the call network knows is likeliest."""
+# These are for a recogniser alone. It drops hypotheses that are more than 2 behind the best.
+_ALONE = 5.0  # The lead of a hypothesis that has no rival.
+_LEADS = {Certainty.SURE: 4.0, Certainty.LIKELY: 1.7, Certainty.POSSIBLE: -1.7}  # Guesses.
+_LONGEST_COMMAND = round(1.3 * RATE)  # A guess at how long a sound may still become a command.
 
 
-class Classifier:
-    def __init__(self, recogniser: Recogniser, vocabulary: Vocabulary) -> None:
-        self._calls = list(vocabulary.calls)
-        self._commands = list(vocabulary.commands)
-        self._network = recogniser.network
-        phrases, count = vocabulary.phrases(recogniser.knows), len(self._calls + self._commands)
-        # In one grammar, the commands' words crowd the calls out of Vosk's few hypotheses.
-        self._call_grammar, self._command_grammar = (
-            GrammarScorer(recogniser, [p for p in phrases if p.meaning in meanings], count)
-            for meanings in (range(len(self._calls)), range(len(self._calls), count))
-        )
-        self._phones = self._network and PhoneScorer(phrases, count)
-        self._unspelt = Spelling(np.zeros(count), np.zeros(count), np.full(count, _MAYBE_BEGUN), 1)
-        self._unheard = np.full(count, ABSENT)
-        spelt = self._phones.knows if self._phones else np.zeros(count, bool)
-        self._weights = weights_for(self._calls, spelt)
-        self.spots_calls = bool(self._network and set(self._calls) & set(NAMES))
-        """Whether the call network can be run, and knows any of the calls."""
+def namer_for(recogniser: Recogniser, vocabulary: Vocabulary) -> Callable[[Look], list[Spot]]:
+    """The networks name all that they can, and the recogniser's own decoder names the rest."""
+    phrases = vocabulary.phrases(recogniser.knows)
+    ways = ways_to_say({phrase.text for phrase in phrases}) if recogniser.network else {}
+    spelt = {phrase.meaning for phrase in phrases if phrase.text in ways}
+    namers = []
+    if (network := recogniser.network) and spelt:
+        proposer = Proposer([p for p in phrases if p.meaning in spelt], vocabulary.in_talk)
 
-    def spots(self, sound: Samples, *, ended: bool) -> dict[str, Spot]:
-        """Only the call network's word, on a stretch of talk."""
-        assert self._network
-        return self._wanted(spots_in(rows_of(self._network, prepared(sound, ended=ended))))
+        def by_networks(look: Look) -> list[Spot]:
+            rows = rows_of(network, prepared(look.cleaned, ended=look.ended))
+            return (
+                weighed(look, proposer.proposals(look, rows))
+                + [any_word(look)] * vocabulary.in_talk
+            )
 
-    def name(
-        self, sound: Samples, seconds: float, doubt: float, *, ended: bool, solo: bool = False
-    ) -> Name:
-        """The sound was loud for `seconds`. `doubt` is the evidence against it from outside.
-
-        A `solo` sound is known to be one person's.
-        """
-        sound = prepared(sound, ended=ended)
-        spelling, spots = self._unspelt, {}
-        if self._network and self._phones:
-            rows = rows_of(self._network, sound)
-            spelling, spots = self._phones.spell(rows), spots_in(rows) if self.spots_calls else {}
-        odds = np.array([spots[call].opening if call in spots else np.nan for call in self._calls])
-        likeliest = np.nanmax(odds, initial=-np.inf)
-        uh_uh = UH_UH in spots and spots[UH_UH].odds > _MONKEY
-        vowelless = spelling.vowel < _LEAST_VOWEL and spelling.fits.max() < _VOWELLESS_FIT
-        if vowelless and likeliest < _NO_CLATTER:
-            return Name(speech=False, uh_uh=uh_uh, spots=self._wanted(spots))
-        evidence = Evidence(
-            self._calls, self._weights, spelling, odds, seconds, doubt, solo, self._unheard
-        )
-        if evidence.call_turns_on_the_recogniser(ended=ended):
-            evidence = evidence.given(self._call_grammar.margins(sound))
-        if ended and evidence.command_turns_on_the_recogniser():
-            evidence = evidence.given(self._command_grammar.margins(sound))
-        if (at := evidence.command) is not None:
-            longer = spelling.begun.max() > spelling.fits[at] - 1  # "Next" may become "next card".
-            return Name((), self._commands[at - len(self._calls)], _SHORT_WAIT * longer)
-        candidates = tuple(Candidate(self._calls[at], level) for at, level in evidence.candidates())
-        patience = _patience(evidence, candidates, ended)
-        if not ended and likeliest > _MAY_BE_HELD:
-            patience = _LONG_WAIT
-        uh_uh = uh_uh and spots[UH_UH].odds > likeliest
-        return Name(candidates, None, patience, uh_uh=uh_uh, spots=self._wanted(spots))
-
-    def _wanted(self, spots: Mapping[str, Spot]) -> dict[str, Spot]:
-        return {call: spots[call] for call in self._calls if call in spots}
+        namers.append(by_networks)
+    # In one grammar, the commands' words crowd the calls out of Vosk's few hypotheses.
+    for commands in (False, True):
+        rest = [p for p in phrases if isinstance(p.meaning, Command) == commands]
+        if recogniser.hears_words and (rest := [p for p in rest if p.meaning not in spelt]):
+            namers.append(_Grammar(recogniser, rest).spots)
+    return lambda look: [spot for namer in namers for spot in namer(look)]
 
 
-def _patience(evidence: Evidence, candidates: tuple[Candidate, ...], ended: bool) -> float:
-    spelling, best = evidence.spelling, int(evidence.total.argmax())
-    fit, begun = spelling.fits.max(), spelling.begun.max()
-    if candidates and ended and evidence.total[best] - evidence.doubt > _NO_HURRY:
-        # The hush in the middle of "people" is as long as a pause, and "hee" is nearly "peep".
-        brief = evidence.seconds < _SYLLABLE and candidates[0].call in SPELLINGS
-        other = np.delete(spelling.begun, best).max(initial=-np.inf) > fit - _NEARLY_AS_LIKELY
-        return _SHORT_WAIT * bool(brief or other)
-    if begun > max(_SURELY_BEGUN, fit - 0.1):
-        return _LONG_WAIT
-    return _SHORT_WAIT * bool(candidates or max(begun, fit) > _MAYBE_BEGUN)
+def any_word(look: Look) -> Spot:
+    """Any word may be under way in a sentence, so the end of each look is heard again."""
+    return Spot("", look.end - _LONGEST_WORD, look.end, under_way=True)
+
+
+def weighed(look: Look, proposals: Sequence[Proposal]) -> list[Spot]:
+    contested = sum(one.under_way for one in proposals) > 1
+    spots = [spot for one in proposals if (spot := _spot(look, one, contested))]
+    if any(spot.meaning == UH_UH for spot in spots):
+        return [spot for spot in spots if spot.certainty is not Certainty.POSSIBLE]
+    return spots
+
+
+def _spot(look: Look, proposal: Proposal, contested: bool) -> Spot | None:
+    meaning, start, end = proposal.meaning, proposal.start, proposal.end
+    if meaning == UH_UH:
+        return Spot(UH_UH, start, end) if proposal.cues[Cue.PEAK] > _MONKEY else None
+    odds, after = odds_of(proposal.cues).tolist(), look.now - end
+    own = proposal.cues[Cue.OWNERSHIP] > bars().own_call
+    certainty = _certainty(proposal, odds) if own else None
+    resembles = own and odds[SAID] > bars().resembles
+    under_way = proposal.under_way and after < JOINS + STEP
+    if not (certainty or under_way or resembles):
+        return None
+    # A call may turn out to be another: a hum may become a bleat, and a "hee" may get its "haw".
+    if not look.ended and after <= PAUSE and end - start < _LONG_HELD:
+        quick = certainty is Certainty.SURE
+    else:
+        quick = odds[SAID] > (_UNCONTESTED if contested or not look.ended else bars().quick)
+    ready = bool(certainty) and (after > JOINS or (quick and not isinstance(meaning, Command)))
+    score = float(chance(odds[SAID]))
+    half = proposal.half_said and isinstance(meaning, Command)
+    return Spot(meaning, start, end, score, certainty, ready, under_way, resembles, half)
+
+
+def _certainty(proposal: Proposal, odds: Sequence[float]) -> Certainty | None:
+    searched = proposal.cues[Cue.IN_TALK]
+    if isinstance(proposal.meaning, Command):
+        return Certainty.LIKELY if odds[SAID] > bars().command else None
+    likely = bars().amid_talk if proposal.amid_talk else bars().likely
+    if odds[SAID] > (bars().in_talk if searched else likely):
+        clear = odds[CLEARLY] > bars().sure + _MORE_FOR_A_PENALTY.get(proposal.meaning, 0)
+        sure = clear and proposal.agreed and not searched
+        return Certainty.SURE if sure else Certainty.LIKELY
+    return Certainty.POSSIBLE if odds[SAID] > bars().possible else None
+
+
+class _Grammar:
+    """Lets the recogniser choose among some phrases and everyday words, for a whole sound."""
+
+    def __init__(self, recogniser: Recogniser, phrases: Sequence[Phrase]) -> None:
+        self._meanings = {phrase.text: phrase.meaning for phrase in phrases}
+        decoys = [word for word in DECOYS if word not in self._meanings and recogniser.knows(word)]
+        self._decode = recogniser.decoder({p.text: p.weight for p in phrases if p.weight}, decoys)
+
+    def spots(self, look: Look) -> list[Spot]:
+        start, end = look.onset, look.end
+        if start is None or look.ownership(start, end) < bars().own:
+            return []
+        waiting = [Spot("", start, end, under_way=True)] if end - start < _LONGEST_COMMAND else []
+        if not look.ended:
+            return waiting
+        scores: dict[str | None, float] = {}
+        for hypothesis in self._decode(prepared(look.cleaned)):
+            scores.setdefault(self._meanings.get(hypothesis.text), hypothesis.score)
+        in_talk = look.follows_talk(start, end)
+        spots = []
+        for meaning, score in scores.items():
+            rivals = (rival for other, rival in scores.items() if other != meaning)
+            lead = min(score - max(rivals, default=-np.inf), _ALONE) - 2 * in_talk
+            level = next((level for level, least in _LEADS.items() if lead > least), None)
+            least = Certainty.LIKELY if isinstance(meaning, Command) else Certainty.POSSIBLE
+            if meaning and level and level >= least:
+                score = float(chance(lead - _LEADS[Certainty.LIKELY]))
+                spots.append(Spot(meaning, start, end, score, level, level is Certainty.SURE))
+        return spots or waiting

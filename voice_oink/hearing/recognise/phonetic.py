@@ -6,33 +6,29 @@ cleaning does to a sound.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from voice_oink.hearing.dsp.layers import Weights, outputs, weights_in
+from voice_oink.hearing.dsp.layers import Weights, outputs
 from voice_oink.hearing.dsp.mel import Matrix
-from voice_oink.hearing.recognise.lexicon import SOUNDS, Pronunciation
+from voice_oink.hearing.recognise.decoys import DECOYS
+from voice_oink.hearing.recognise.lexicon import SOUNDS, Pronunciation, ways_to_say
 from voice_oink.hearing.recognise.rows import PHONETIC, WARPS
+from voice_oink.hearing.recognise.vocabulary import Phrase
 
 # The network sees 240 ms each way, a syllable or so. A guess; training fixed it.
 PHONE_DILATIONS = (1, 2, 4, 1)
 
 
-def phones_in(rows: Matrix) -> Matrix:
-    """For each of a sound's rows, the scores that a `Matcher` takes."""
-    return phones_from(rows, weights_in("recognise/phonetic.npz"))
-
-
 def phones_from(rows: Matrix, weights: Weights) -> Matrix:
-    """The mean of several networks' scores, each a correction to Vosk's own."""
+    """For each row, the scores that a `Matcher` takes: first as corrected, and then Vosk's own."""
     rows = rows[:, PHONETIC]
     out = outputs(rows, weights, PHONE_DILATIONS)
     adult, child = rows.reshape(len(rows), len(WARPS), -1)[:, :, -2 * SOUNDS :].transpose(1, 0, 2)
-    childlike = (1 + np.tanh(out[:, :, -1:])) / 2
-    scores = out[:, :, :-1] + (adult + (child - adult) * childlike) * weights["trust"]
-    mean: Matrix = scores.mean(axis=0)
-    return mean
+    own = adult + (child - adult) * (1 + np.tanh(out[:, -1:])) / 2
+    return np.stack([out[:, :-1] + own * weights["trust"], own])
 
 
 LogChances = NDArray[np.float64]
@@ -53,24 +49,93 @@ class Matcher:
         self._sounds = np.concatenate(states)
         place = np.concatenate([np.arange(len(some)) for some in states])
         self._starts = place == 0
-        self._steps = (place > 0)[1:]
-        self._skips = ((place > 2) & (self._sounds > 0))[2:]
+        self._steps = place > 0
+        self._skips = (place > 2) & (self._sounds > 0)
 
     def chances(self, scores: Matrix) -> tuple[LogChances, LogChances]:
-        """For each word, the log chance that it was said whole, and that only a first part was."""
-        weights = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=float)
-        begins, goes_on = weights[:, :SOUNDS], weights[:, SOUNDS:]
-        anything = np.eye(SOUNDS)[0]
-        states = self._starts.astype(float)
+        """For each word, the log chance that it was said whole, and that only a first part was.
+
+        The scores are shaped (versions, rows, sounds), and each version is matched by itself.
+        """
+        weights = _normalised(scores)
+        begins, goes_on = weights[:, :, self._sounds], weights[:, :, self._sounds + SOUNDS]
+        states = np.zeros((len(scores), len(self._sounds) + 2))
+        now, before, earlier = states[:, 2:], states[:, 1:-1], states[:, :-2]
+        now += self._starts
         for begin, go_on in zip(begins, goes_on, strict=True):
-            after = anything * go_on + begin
-            after[0] -= anything[0] * begin[0]  # Silence can't begin during silence.
-            total = after.sum()
-            anything = after / total
-            arriving = np.zeros_like(states)
-            arriving[1:] = states[:-1] * self._steps
-            arriving[2:] += states[:-2] * self._skips
-            states = (states * go_on[self._sounds] + arriving * begin[self._sounds]) / total
-        whole = states[self._lasts] + states[self._lasts - 1]
-        states[np.concatenate([self._firsts, self._lasts, self._lasts - 1])] = 0
-        return np.log(whole + 1e-300), np.log(np.add.reduceat(states, self._firsts) + 1e-300)
+            now[:] = now * go_on + (before * self._steps + earlier * self._skips) * begin
+        whole = now[:, self._lasts] + now[:, self._lasts - 1]
+        now[:, np.concatenate([self._firsts, self._lasts, self._lasts - 1])] = 0
+        begun = np.add.reduceat(now, self._firsts, axis=1)
+        return np.log(whole + 1e-300), np.log(begun + 1e-300)
+
+    def search(self, scores: Matrix) -> list[tuple[float, int, int]]:
+        """Each word's best stretch of rows, by Viterbi, after its log chance against all else."""
+        below = np.log(_normalised(scores[None])[:, 0] + 1e-300)
+        best = np.full(len(self._sounds) + 2, -np.inf)
+        began = np.zeros(len(best), int)
+        barred = np.where([np.ones_like(self._steps), self._steps, self._skips], 0, -np.inf)
+        places, found = np.arange(2, len(best)), [(-np.inf, 0, 0)] * len(self._firsts)
+        for row, each in enumerate(below):
+            best[self._firsts + 2], began[self._firsts + 2] = 0, row
+            ways = np.stack([best[2:], best[1:-1], best[:-2]]) + barred
+            ways += each[[self._sounds + SOUNDS, self._sounds, self._sounds]]
+            best[2:], began[2:] = ways.max(axis=0), began[places - ways.argmax(axis=0)]
+            ends = zip(best[self._lasts + 1].tolist(), began[self._lasts + 1].tolist(), strict=True)
+            found = [max(old, (*new, row + 1)) for old, new in zip(found, ends, strict=True)]
+        return found
+
+
+def _normalised(scores: Matrix) -> LogChances:
+    """Weights shaped (rows, versions, sounds), scaled so that all runs of sounds weigh 1 in all."""
+    weights = np.exp(scores - scores.max(axis=2, keepdims=True), dtype=float).transpose(1, 0, 2)
+    anything = np.eye(SOUNDS)[[0] * len(scores)]
+    for row in weights:
+        after = anything * row[:, SOUNDS:] + row[:, :SOUNDS]
+        after[:, 0] -= anything[:, 0] * row[:, 0]  # Silence can't begin during silence.
+        total = after.sum(axis=1, keepdims=True)
+        anything = after / total
+        row /= total
+    return np.asarray(weights)
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """For each meaning. The first two have a row for each version of the phones."""
+
+    fits: LogChances
+    """Its log chance, against every other run of speech sounds."""
+    leads: LogChances
+    """How far it is ahead of the other meanings and of everyday words."""
+    begun: LogChances
+    """The log chance that only its first part has been said."""
+
+
+class Speller:
+    """Says how well some speech sounds spell each meaning."""
+
+    def __init__(self, phrases: Sequence[Phrase]) -> None:
+        ways = ways_to_say({*DECOYS, *(phrase.text for phrase in phrases)})
+        self.meanings = list(dict.fromkeys(phrase.meaning for phrase in phrases))
+        numbered = ((self.meanings.index(p.meaning), ways.get(p.text, ())) for p in phrases)
+        wanted = sorted({(number, way) for number, some in numbered for way in some})
+        decoys = {way for word in DECOYS for way in ways.get(word, ())} - {way for _, way in wanted}
+        self._owners = [number for number, _ in wanted]
+        self._firsts = [self._owners.index(number) for number in range(len(self.meanings))]
+        self._matcher = Matcher([*(way for _, way in wanted), *sorted(decoys)])
+        self._searcher = Matcher([way for _, way in wanted])
+        self.phones = np.log(np.minimum.reduceat([len(way) for _, way in wanted], self._firsts))
+        """The log of how many speech sounds each meaning has."""
+
+    def spell(self, phones: Matrix) -> Spelling:
+        whole, begun = self._matcher.chances(phones)
+        wanted = len(self._owners)
+        fits = np.logaddexp.reduceat(whole[:, :wanted], self._firsts, axis=1)
+        every = np.sort(np.hstack([fits, whole[:, wanted:]]))
+        second, first = every[:, -2:-1], every[:, -1:]
+        leads = fits - np.where(fits == first, second, first)
+        return Spelling(fits, leads, np.maximum.reduceat(begun[0, :wanted], self._firsts))
+
+    def search(self, phones: Matrix) -> dict[str, tuple[float, int, int]]:
+        found = sorted(zip(self._searcher.search(phones), self._owners, strict=True))
+        return {self.meanings[number]: stretch for stretch, number in found}

@@ -16,6 +16,8 @@ SPELLINGS: Mapping[str, tuple[str, ...]] = {
     "peep": ("peep", "cheep"),
     "hee-haw": ("hee haw",),
 }
+UH_UH = "uh uh"
+"""The monkey's noise."""
 
 # How many everyday words a phrase weighs as. These spellings are rarer, and closer to ordinary
 # words: at full weight "left" and "right" become "ruff", and "eight" becomes "cheep".
@@ -27,8 +29,8 @@ _REPEAT_SHARES = (1, 1 / 8, 1 / 30, 1 / 60)  # "Oink oink oink" is one call.
 @dataclass(frozen=True)
 class Phrase:
     text: str
-    meaning: int
-    """Its position among the calls, followed by the commands."""
+    meaning: str
+    """A call, or a `Command`."""
     weight: int
 
 
@@ -38,11 +40,13 @@ class Vocabulary:
 
     calls: Mapping[str, tuple[str, ...]]
     commands: Mapping[Command, tuple[str, ...]] = field(default_factory=dict)
+    in_talk: bool = False
+    """Whether any word is searched for within sentences. The animals' calls always are."""
 
     def phrases(self, knows: Callable[[str], bool]) -> list[Phrase]:
         """All that may be said, in the words that a recogniser knows."""
         phrases = []
-        for meaning, (call, spellings) in enumerate(self.calls.items()):
+        for call, spellings in self.calls.items():
             known = [spelling for spelling in spellings if all(map(knows, spelling.split()))]
             if not known:
                 raise OinkError(f'The speech model doesn\'t know "{call}". Choose another word.')
@@ -50,15 +54,17 @@ class Vocabulary:
                 weight = _RARE if spelling in _RARE_SPELLINGS and spelling != call else _USUAL
                 for times, share in enumerate(_REPEAT_SHARES, 1):
                     text = " ".join([spelling] * times)
-                    phrases.append(Phrase(text, meaning, round(weight * share)))
-        for meaning, ways in enumerate(self.commands.values(), len(self.calls)):
+                    phrases.append(Phrase(text, call, round(weight * share)))
+        for meaning, ways in self.commands.items():
             phrases += [
                 Phrase(way, meaning, _USUAL) for way in ways if all(map(knows, way.split()))
             ]
         return phrases
 
 
-def vocabulary(calls: Iterable[str] = SPELLINGS, *, commands: bool = False) -> Vocabulary:
+def vocabulary(
+    calls: Iterable[str] = SPELLINGS, *, commands: bool = False, in_talk: bool = False
+) -> Vocabulary:
     """Listen for these calls, which may be any words, and perhaps for the commands."""
     spellings = {call: SPELLINGS.get(call, (call.replace("-", " "),)) for call in calls}
-    return Vocabulary(spellings, PHRASES if commands else {})
+    return Vocabulary(spellings, PHRASES if commands else {}, in_talk)

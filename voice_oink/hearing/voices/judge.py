@@ -53,7 +53,7 @@ class Judge:
     def _weigh(self, utterance: Utterance, sound: Samples, lead_in: int) -> Utterance:
         if len(self._players) == 1:
             utterance = replace(utterance, voice=self._players[0].voice.name)
-        if utterance.reason in (Reason.LEAK, Reason.ECHO) or len(sound) <= lead_in:
+        if utterance.reason is Reason.FAINT or len(sound) <= lead_in:
             return utterance
         if utterance.reason and clearance(sound, lead_in) < _RUSTLE_DB:
             return utterance
@@ -140,15 +140,16 @@ def _with_match(utterance: Utterance, match: NearestSound | None) -> Utterance:
         return replace(bare, one_sound=certainty)
     if match.label in _COMMANDS:
         return replace(bare, command=Command(match.label))
-    rivals = [one.call for one in utterance.candidates if one.call != match.label]
+    rivals, score = [one for one in utterance.candidates if one.call != match.label], match.score
     if word == match.label:
         certainty = max(certainty, utterance.candidates[0].certainty)
+        score = max(score, utterance.candidates[0].score)
     elif certainty < Certainty.SURE and _trusted(utterance):
         certainty = Certainty.POSSIBLE  # The two disagree: either may win, and none punish.
     if certainty > Certainty.POSSIBLE:
         rivals = []
-    others = (Candidate(call, Certainty.POSSIBLE) for call in rivals)
-    return replace(bare, candidates=(Candidate(match.label, certainty), *others))
+    others = (replace(one, certainty=Certainty.POSSIBLE) for one in rivals)
+    return replace(bare, candidates=(Candidate(match.label, certainty, score), *others))
 
 
 def _as_any_sound(utterance: Utterance, match: NearestSound | None) -> Utterance:

@@ -6,6 +6,7 @@ from math import inf, log
 from statistics import median
 
 from voice_oink.heard import Certainty, OneSound
+from voice_oink.hearing.dsp.layers import chance, weights_in
 from voice_oink.hearing.recognise.acoustic import Network
 from voice_oink.hearing.recognise.vocabulary import SPELLINGS
 from voice_oink.hearing.voices.features import Features
@@ -20,6 +21,7 @@ _SURE = 0.06  # A penalty needs a match this much nearer,
 _CLEAR = 0.04  # and any trust at all needs the player's next sound to be this much further.
 # Among many sounds, a wide lead does for a penalty too. No wrong match was seen to lead by 0.08.
 _MANY_SOUNDS, _STANDS_OUT = 5, 0.1
+_WIDEST_LEAD = 0.3  # A guess: a wider one says no more.
 _LAXER, _LAXER_PER_SPREAD = 0.2, 1.5
 """For a player with one sound. More sounds have more chances to be matched by accident."""
 _LAXEST = 1.05  # One word or bit of talk in twenty is this near to any sound.
@@ -40,6 +42,13 @@ class NearestSound:
     """None when it is too far to count."""
     near: bool
     """Whether it is near enough to cast doubt on a word that the speech model heard."""
+    cues: tuple[float, ...]
+    """What its score is fitted on."""
+
+    @property
+    def score(self) -> float:
+        """The chance that it is that sound."""
+        return float(chance(weights_in("voices/taught.npz")["taught"] @ self.cues))
 
 
 class Profile:
@@ -68,7 +77,8 @@ class Profile:
         if gap < near and lead >= _CLEAR:
             stands_out = len(self.own) >= _MANY_SOUNDS and lead >= _STANDS_OUT
             certainty = Certainty.SURE if gap < near - _SURE or stands_out else Certainty.LIKELY
-        return NearestSound(label, gap, certainty, gap < near)
+        cues = 1, gap, min(lead, _WIDEST_LEAD), self._spread, log(len(self.own)), len(self.own) == 1
+        return NearestSound(label, gap, certainty, gap < near, cues)
 
     def _bars(self, label: str) -> tuple[float, float]:
         """The widest gap that is trusted, and the widest that can win."""

@@ -4,14 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from voice_oink.block import Samples
-from voice_oink.heard import Command, OneSound
-from voice_oink.hearing.recognise.vocabulary import SPELLINGS
+from voice_oink.heard import OneSound
 
 ONE_SOUND = "one-sound"
 """The label of the sound that stands for whichever call is due."""
-
-LABELS: tuple[str, ...] = (*SPELLINGS, ONE_SOUND, *Command)
-"""Everything that a sound can be enrolled for."""
 
 LONGEST_TAKE = 4.0
 """Seconds, with the quiet that is kept on each side."""

@@ -28,7 +28,7 @@ def enroll_files(player: Entrant, files: Mapping[str, Sequence[Path]]) -> list[s
 
     Either every label is saved or none is.
     """
-    read = {label: _read_takes(label, paths) for label, paths in files.items()}
+    read = {label: read_takes(label, paths) for label, paths in files.items()}
 
     def teach(voice: Voice) -> Voice:
         for label, (takes, _) in read.items():
@@ -64,7 +64,7 @@ def _network() -> Network | None:
     return load_network(chosen_model() or model_folder())
 
 
-def _read_takes(label: str, paths: Sequence[Path]) -> tuple[tuple[Samples, ...], list[str]]:
+def read_takes(label: str, paths: Sequence[Path]) -> tuple[tuple[Samples, ...], list[str]]:
     trimmed = [(path, trim(read_clip(path))) for path in paths]
     unusable = [f"{path} {take}" for path, take in trimmed if isinstance(take, Flaw)]
     usable = [(path, take) for path, take in trimmed if not isinstance(take, Flaw)]

@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 
 from voice_oink.block import RATE, Block, Samples
-from voice_oink.heard import Began, Reason, Utterance
+from voice_oink.heard import Began, Progress, Reason, Utterance
 from voice_oink.hearing.hearing import Hearing, Microphone
 from voice_oink.hearing.recognise.recogniser import Recogniser
 from voice_oink.hearing.recognise.vocabulary import vocabulary
@@ -20,6 +20,7 @@ SILENCE_TOLD_AFTER = 10.0
 TAKE_DB = 18.0
 """Above the room and the announcer, a guess. A creaking chair must not become somebody's call."""
 
+_CREAK_DB = 12.0  # Less above the room than this, and nobody is asked to be louder. A guess.
 _KEPT = round(3 * LONGEST_TAKE * RATE)
 _FRAME = RATE // 50
 _RINGING = 15  # Frames, a guess, for a prompt that says the very call to die away in the room.
@@ -41,7 +42,7 @@ class TakeCatcher:
         self._hearing = Hearing(recogniser, vocabulary(), [microphone], speaker=True)
         self._recent = np.zeros((_KEPT, 2), np.float32)
         self._end = 0
-        self._sounding = False
+        self._sounding, self._settled = False, 0.0
         self._parts: list[Utterance] = []
         self._taken: list[tuple[float, float]] = []
         self._silence_told_at = SILENCE_TOLD_AFTER
@@ -57,13 +58,15 @@ class TakeCatcher:
         self._end, now, pause = block.end, block.end / RATE, LONGEST_PAUSE / RATE
         found = []
         for heard in self._hearing.hear(block):
-            if isinstance(heard, Began | Utterance):
+            if isinstance(heard, Progress):
+                self._settled = heard.settled
+            else:
                 self._sounding = isinstance(heard, Began)
-            if isinstance(heard, Utterance) and heard.reason is not Reason.ECHO:
+            if isinstance(heard, Utterance) and heard.reason is not Reason.FAINT:
                 if self._parts and heard.onset > self._parts[-1].end + pause:
                     found += self._judge()
                 self._parts.append(heard)
-        if self._parts and not self._sounding and now > self._parts[-1].end + 2 * pause:
+        if self._parts and not self._sounding and self._settled > self._parts[-1].end + 2 * pause:
             found += self._judge()
         if found or (block.samples[:, 1].any() and self._silence_told_at < inf):
             self._silence_told_at = now + SILENCE_TOLD_AFTER
@@ -79,7 +82,9 @@ class TakeCatcher:
         take = self._recent[max(0, first - MARGIN) : last + MARGIN, 0]
         if not self._drowns_announcer(span):
             spoiled = Spoiled.TALKED_OVER
-        elif clearance(take, MARGIN) <= TAKE_DB:
+        elif (above := clearance(take, MARGIN)) < _CREAK_DB:
+            return []
+        elif above <= TAKE_DB:
             spoiled = Spoiled.FAINT
         else:
             self._taken.append(span)

@@ -12,7 +12,7 @@ from typing import Any
 from voice_oink.block import Samples
 from voice_oink.errors import OinkError
 from voice_oink.heard import Began, Certainty, Command, Heard, Progress, Reason, Utterance
-from voice_oink.hearing.detect.isolation import LEAD_IN
+from voice_oink.hearing.detect.tape import LEAD_IN
 from voice_oink.hearing.recognise.acoustic import Network
 from voice_oink.hearing.voices.screening import is_sentence
 from voice_oink.hearing.voices.takes import clearance
@@ -35,7 +35,7 @@ LONGEST_GAP = 3.0
 QUIET = 1.2
 """Seconds before the first and after the last. A guess: longer than the stops in talk."""
 
-_NOBODYS = (Reason.LEAK, Reason.ECHO, Reason.FAINT, Reason.TOO_SHORT)
+_NOBODYS = (Reason.FAINT, Reason.TOO_SHORT)
 
 
 class ThreeSounds:

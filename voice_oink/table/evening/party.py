@@ -17,7 +17,7 @@ from voice_oink.game.bots import Temper
 from voice_oink.game.cards import Animal
 from voice_oink.game.rules import Penalty
 from voice_oink.heard import Utterance
-from voice_oink.hearing.detect.isolation import LEAD_IN
+from voice_oink.hearing.detect.tape import LEAD_IN
 from voice_oink.settings import Settings, UhUh
 from voice_oink.sound.speech.effects import SLOWED, slow_motion
 from voice_oink.sound.speech.music import cheer

@@ -43,7 +43,7 @@ class Teacher:
         self.player, self._world, self._announcer = player, context.world, context.announcer
         self.enrollment = Enrollment(voice, labels, self._world.network, save)
         self._unsaid: str | None = self.enrollment.prompt
-        self._says_at = 0.0
+        self._says_at, self._sounding = 0.0, False
         self._asked_for = self.enrollment.label
 
     def view(self, *, listening: bool) -> Teaching:
@@ -54,7 +54,7 @@ class Teacher:
     def hear(self, found: Sequence[Samples | Spoiled], *, sounding: bool) -> None:
         """What has just ended, and whether another sound is being made."""
         enrollment = self.enrollment
-        self._says_at = max(self._says_at, self._world.now + 0.001 * sounding)
+        self._sounding = sounding
         for one in found:
             if enrollment.label != self._asked_for or enrollment.done:
                 # An extra take must not count for the next sound, which hasn't been asked for yet.
@@ -78,7 +78,7 @@ class Teacher:
 
     def tick(self, *, listening: bool) -> bool:
         """True when all has been taught and said."""
-        if self._unsaid and listening and self._world.now >= self._says_at:
+        if self._unsaid and listening and not self._sounding and self._world.now >= self._says_at:
             self._announcer.interrupt(self._unsaid)
             self._unsaid, self._asked_for = None, self.enrollment.label
         return self.enrollment.done and not self._unsaid and not self._announcer.holding

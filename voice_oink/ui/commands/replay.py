@@ -25,7 +25,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         "--check", action="store_true", help="exit with 1 unless the verdicts are the file's own"
     )
     parser.add_argument(
-        "--verbose", action="store_true", help="also list leaks, echoes, clicks and noise"
+        "--verbose", action="store_true", help="also list clicks, repeats and noise"
     )
     parser.add_argument(
         "--plot", type=Path, metavar="FILE", help="draw the game in a .png, .svg or .pdf file"

@@ -14,9 +14,8 @@ SAFARI = Path(__file__).with_name("safari.js")
 LATE = 0.15
 AHEAD = 0.09
 """Seconds by which a race is won: less than Bo's phone is late."""
-CARD_SAID = 2.0
-"""Seconds after a card by which the announcer is quiet. A busy machine stalls the virtual speaker,
-whose echo then hides calls by chance. tests/hearing/echo/test_races.py has races over it."""
+REACTION = 0.8
+"""Seconds from a card to the first call, which is made while the card is still being announced."""
 MONO = "channels=1 channel_map=mono"
 MODULES = [
     "module-remap-sink sink_name=laptop master=mics channels=2 remix=no "
@@ -53,10 +52,10 @@ def give_microphone(sound_server, name, others):
 
 
 def race(first):
-    """Both say "oink" once the card has been said, and each is faintly on the other's phone too."""
-    scene = np.zeros((round((CARD_SAID + 1) * RATE), 2), np.float32)
+    """Both say "oink" over the announcer, and each is faintly on the other's phone too."""
+    scene = np.zeros((round((REACTION + 1) * RATE), 2), np.float32)
     for own, (name, voice) in enumerate([("Ann", "slt"), ("Bo", "rms")]):
-        sound, start = words("oink", voice), round((CARD_SAID + AHEAD * (name != first)) * RATE)
+        sound, start = words("oink", voice), round((REACTION + AHEAD * (name != first)) * RATE)
         scene[start : start + len(sound), own] += sound
         scene[start + 48 :][: len(sound), 1 - own] += sound / 10
     return scene[: np.flatnonzero(scene.any(axis=1))[-1]]
