@@ -1,5 +1,6 @@
 """The laptop's screen, on a desktop that only notes what wakepy asks of it."""
 
+import threading
 import time
 from contextlib import contextmanager
 
@@ -51,3 +52,18 @@ def test_a_terminal_game_keeps_the_screen_on_and_lets_go_as_it_ends(asked, comma
     game = ("--keys", "Ann", "--bots", 1, "--cards", 2, "--pace", 1, "--no-speech", "--no-practice")
     assert command("play", "--json", *game).returncode == 0
     assert asked == ["keep on", "let go"]
+
+
+def test_ctrl_c_while_it_starts_leaves_no_thread_to_hold_the_program_open(monkeypatch):
+    started = []
+
+    def interrupted(thread, start=threading.Thread.start):
+        thread.daemon = True
+        start(thread)
+        started.append(thread)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(threading.Thread, "start", interrupted)
+    with pytest.raises(KeyboardInterrupt), awake.screen_kept_on(lambda: Phase.READY):
+        pass
+    assert [thread.is_alive() for thread in started] == [False]

@@ -23,12 +23,13 @@ def screen_kept_on(phase: Callable[[], Phase]) -> Iterator[None]:
     """It has a thread of its own, because a desktop may take seconds to answer."""
     done = threading.Event()
     keeper = threading.Thread(target=_follow, args=(phase, done), name="screen")
-    keeper.start()
     try:
+        keeper.start()  # Ctrl-C may come while this waits, with the thread already running.
         yield
     finally:
         done.set()
-        keeper.join()
+        if keeper.is_alive():
+            keeper.join()
 
 
 def _follow(phase: Callable[[], Phase], done: threading.Event) -> None:
