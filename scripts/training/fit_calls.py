@@ -1,4 +1,4 @@
-"""Fits the call network, which recognise/call_network.py runs, with PyTorch."""
+"""Fits the call network, which recognise/cues.py runs, with PyTorch."""
 
 from collections.abc import Iterator, Sequence
 

@@ -23,7 +23,7 @@ _NOISE_RISE = 1.03
 # quickly and rises slowly. It then sits near the low end of what it sees, and `_SAFETY` makes up.
 _STEP_DOWN, _STEP_UP, _SAFETY = 0.3, 0.05, 3.0
 # Words that the path was fitted to leave far less than new ones. Without this floor the first new
-# word opened the gate in most announcements.
+# word passed for a sound in most announcements.
 _LEAST = -0.7
 _NO_ECHO = -25.0  # The floor while no echo has been found.
 _WORSE = 1.0  # 4 dB above what is usual, which creeps up by `_GETTING_USED` each chunk.

@@ -12,7 +12,7 @@ from voice_oink.hearing.voices.profile import NearestSound, Profile
 from voice_oink.hearing.voices.takes import clearance
 from voice_oink.hearing.voices.voice import ONE_SOUND, Voice
 
-_RUSTLE_DB = 14.0  # Decibels above the room. Creaks and rustles open the gate with less.
+_RUSTLE_DB = 14.0  # Decibels above the room. Creaks and rustles are heard with less.
 _SAME_SOUND = 0.15  # Gaps this close mean that two players have enrolled much the same sound.
 # A drawn-out sound passes for talk, or for another call. One bit of talk in 1000 is this near.
 _DRAWN_OUT = 0.82

@@ -106,7 +106,7 @@ class LiveAudio:
         if self.recorder:
             self.recorder.close()
         if self._check and self.opened.purpose == "set-up":
-            with suppress(OinkError):  # Without stored gains, a game learns them as it goes.
+            with suppress(OinkError):  # Hearing manages without stored gains.
                 self._check.save(lambda text: self._evening.out.append(Notice(text)))
 
     def _hear_block(self, block: Block) -> None:
