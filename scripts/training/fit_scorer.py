@@ -32,7 +32,7 @@ _DUE = np.array([0.19 if call == "oink" else 0.024 for call in SPELLINGS])  # Sh
 _VERDICTS_AN_HOUR, _SPOTS_AN_HOUR, _COMMANDS_AN_HOUR = 6.0, 4.0, 1.3
 _FINDS_AN_HOUR = 2.0  # Of each word that is searched for.
 _WRONG_WINS, _WORDS_WIN = 0.012, 0.012
-_NOISES_SPOTTED, _WORDS_SPOTTED = 0.06, 0.02
+_NOISES_SPOTTED, _WORDS_SPOTTED = 0.06, 0.018
 _WRONGLY_SURE, _WRONGLY_OWN = 0.0025, 0.007
 _ALIKE = 0.06  # Of other calls and words, that resemble a given call.
 _NOT_QUICK = 0.06  # Of plainly said calls.

@@ -88,9 +88,6 @@ class Proposal:
     def amid_talk(self) -> bool:
         return bool(self.cues[[Cue.TALK_BEFORE, Cue.TALK_AFTER]].max() > _SOME_TALK)
 
-    def may_be_a_leak(self, surely_own: float) -> bool:
-        return bool(self.cues[Cue.COMPANY] > 0.5 and self.cues[Cue.OWNERSHIP] < surely_own)
-
     @property
     def agreed(self) -> bool:
         """Whether no word is spelt better, and the call network, if it knows it, agrees."""

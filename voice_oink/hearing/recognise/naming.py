@@ -102,8 +102,7 @@ def _certainty(proposal: Proposal, odds: Sequence[float]) -> Certainty | None:
     searched = proposal.cues[Cue.IN_TALK]
     if isinstance(proposal.meaning, Command):
         return Certainty.LIKELY if odds[SAID] > bars().command else None
-    doubtful = proposal.amid_talk or proposal.may_be_a_leak(bars().surely_own)
-    likely = bars().amid_talk if doubtful else bars().likely
+    likely = bars().amid_talk if proposal.amid_talk else bars().likely
     if odds[SAID] > (bars().in_talk if searched else likely):
         clear = odds[CLEARLY] > bars().sure + _MORE_FOR_A_PENALTY.get(proposal.meaning, 0)
         sure = clear and proposal.agreed and not searched

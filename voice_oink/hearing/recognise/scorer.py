@@ -55,7 +55,7 @@ class Bars(NamedTuple):
     """Above it, a call is named at its first pause."""
     likely: float
     amid_talk: float
-    """In place of `likely`, where there is talk just before or after, or it may be a leak."""
+    """In place of `likely`, where the same microphone has talk just before or after."""
     sure: float
     """For `CLEARLY`."""
     command: float
