@@ -191,7 +191,10 @@ class Listener:
             self._channel, sound.since, onset, sound.end, ended=ended, solo=self._solo
         )
         first = max(sound.since, sound.start)
-        worth_it = sound.end - first >= _SHORTEST and sound.look.ownership(first, sound.end) > 0
+        worth_it = (
+            sound.end - first >= _SHORTEST
+            and sound.look.ownership(first, sound.end) > self._bars.own
+        )
         spots = self._name(sound.look) if worth_it else ()
         sound.spots = [spot for spot in spots if spot.end > sound.since + _SHORTEST]
 

@@ -6,6 +6,7 @@ other microphone), so turning all the microphones up or down changes nothing.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,11 +48,14 @@ class Cleaned:
     """The echo that may be left, shaped (chunks, microphones, bins)."""
 
 
+@cache
+def _not_itself(count: int) -> Matrix:
+    return np.where(np.eye(count, dtype=bool), np.float32(-np.inf), np.float32(0))[:, :, None]
+
+
 def loudest_other(values: Matrix) -> Matrix:
     """For each microphone (axis 1), the largest value on any other. With no other, it is -inf."""
-    count = values.shape[1]
-    itself = np.where(np.eye(count, dtype=bool), np.float32(-np.inf), np.float32(0))
-    others: Matrix = (values[:, None] + itself[:, :, None]).max(axis=2)
+    others: Matrix = (values[:, None] + _not_itself(values.shape[1])).max(axis=2)
     return others
 
 

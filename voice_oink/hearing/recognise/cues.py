@@ -27,8 +27,9 @@ CALL_DILATIONS = (1, 2, 4, 8, 16, 1)  # It sees a second each way: all of a held
 POOLED = 3  # Rows over which a call's odds are averaged, so that one odd row counts for little.
 _FALL = 3.0  # A call lasts while its log odds are within this of their peak, or above even.
 # Below the first of each pair a stretch isn't worth scoring. Above the second it is waited for.
-_FAINTEST_ODDS, _UNDER_WAY = -7.0, -2.5  # The call network's.
+_FAINTEST_ODDS, _UNDER_WAY = -5.5, -2.5  # The call network's.
 _WORST_FIT, _MAY_HAVE_BEGUN = -22.0, -9.0  # The phone network's.
+_FAINTEST_IN_TALK = -3.0  # In place of the first, where a look begins in mid-sound.
 _WORST_FIND = -16.0  # The same for a word that is searched for within a sentence.
 _HALF_SAID = -3.0  # A hum or a click stays below this for every command.
 _SOME_TALK = 0.4  # The cues are roots of seconds, so this is a syllable.
@@ -127,57 +128,71 @@ class Proposer:
         odds = call_odds(rows, self._calls) if self._columns else np.zeros((len(rows), 0), "f4")
         proposals = list(self._monkeys(look, odds))
         searched = self._speller.search(phones[0]) if self._in_talk else {}
+        stretches = _Stretches(look, self._speller, phones, whole)
+        faintest = _FAINTEST_IN_TALK if look.onset is None else _FAINTEST_ODDS
         for at, meaning in enumerate(self._speller.meanings):
             column = self._columns.get(meaning)
             peak = -np.inf if column is None else odds[:, column].max()
             begun = look.onset is not None and whole.begun[at] > _MAY_HAVE_BEGUN
-            cues = np.zeros(len(Cue), np.float32)
             if column is None and self._in_talk and searched[meaning][0] > _WORST_FIND:
                 fit, first, last = searched[meaning]
-                start, end = look.start + first * ROW, look.start + last * ROW
-                _spelt(cues, self._speller.spell(phones[:, first:last]), whole, at)
+                start, end, cues = stretches.found(at, first, last)
                 cues[[Cue.IN_TALK, Cue.WHOLE_FIT, Cue.WHOLE_LEAD]] = 1, np.arcsinh(fit / 3), 0
-            elif column is not None and peak > _FAINTEST_ODDS:
+            elif column is not None and peak > faintest:
                 first, last = _stretch(odds[:, column])
-                start, end = self._cue(cues, look, phones, whole, at, first, last)
+                start, end, cues = stretches.timed(at, first, last)
             elif look.onset is not None and (begun or whole.fits[0, at] > _WORST_FIT):
                 first = min((look.onset - look.start) // ROW, len(rows) - 1)
                 last = max((look.end - look.start) // ROW, first + 1)
-                start, end = self._cue(cues, look, phones, whole, at, first, last)
+                start, end, cues = stretches.timed(at, first, last)
             else:
                 continue
             if column is not None:
                 _drilled(cues, odds[first:last], column)
-            _heard(cues, look, start, end)
             cues[Cue.COMMAND] = isinstance(meaning, Command)
             cues[Cue.PHONES] = self._speller.phones[at]
             waits, plainly = bool(peak > _UNDER_WAY or begun), bool(whole.begun[at] > _HALF_SAID)
             proposals.append(Proposal(meaning, start, end, cues, waits, plainly))
         return proposals
 
-    def _cue(
-        self,
-        cues: Matrix,
-        look: Look,
-        phones: Matrix,
-        whole: Spelling,
-        at: int,
-        first: int,
-        last: int,
-    ) -> tuple[int, int]:
-        """Time a stretch of rows by the table network's onset, and spell it with its margins."""
-        start, end = _timed(cues, look, first, last)
-        part = slice(max((start - look.start) // ROW - _QUIET_ROWS, 0), last + _QUIET_ROWS)
-        margin = _QUIET_ROWS * ROW
-        covers = look.onset is not None and max(start - look.onset, look.end - end) < margin
-        _spelt(cues, whole if covers else self._speller.spell(phones[:, part]), whole, at)
-        return start, end
-
     def _monkeys(self, look: Look, odds: Matrix) -> Iterator[Proposal]:
         if odds.size and odds.max(axis=0)[: len(DRILLED)].argmax() == self._monkey:
             cues = np.zeros(len(Cue), np.float32)
             cues[Cue.PEAK] = odds[:, self._monkey].max()
             yield Proposal(UH_UH, look.start, look.end, cues, False)
+
+
+class _Stretches:
+    """Gives the start, end and cues of some rows of a look, for the meaning at a place."""
+
+    def __init__(self, look: Look, speller: Speller, phones: Matrix, whole: Spelling) -> None:
+        self._look, self._speller, self._phones, self._whole = look, speller, phones, whole
+        self._timed: dict[tuple[int, int], tuple[int, int, Matrix, Spelling]] = {}
+
+    def found(self, at: int, first: int, last: int) -> tuple[int, int, Matrix]:
+        """Within a sentence, where no quiet lies around it."""
+        start, end = self._look.start + first * ROW, self._look.start + last * ROW
+        cues = np.zeros(len(Cue), np.float32)
+        _spelt(cues, self._speller.spell(self._phones[:, first:last]), self._whole, at)
+        _heard(cues, self._look, start, end)
+        return start, end, cues
+
+    def timed(self, at: int, first: int, last: int) -> tuple[int, int, Matrix]:
+        """From the table network's onset. Many meanings share a stretch, so each is kept."""
+        if (first, last) not in self._timed:
+            self._timed[first, last] = self._measured(first, last)
+        start, end, shared, spelling = self._timed[first, last]
+        _spelt(cues := shared.copy(), spelling, self._whole, at)
+        return start, end, cues
+
+    def _measured(self, first: int, last: int) -> tuple[int, int, Matrix, Spelling]:
+        look, cues = self._look, np.zeros(len(Cue), np.float32)
+        start, end = _timed(cues, look, first, last)
+        _heard(cues, look, start, end)
+        if look.onset is not None and max(start - look.onset, look.end - end) < _QUIET_ROWS * ROW:
+            return start, end, cues, self._whole
+        part = slice(max((start - look.start) // ROW - _QUIET_ROWS, 0), last + _QUIET_ROWS)
+        return start, end, cues, self._speller.spell(self._phones[:, part])
 
 
 def _stretch(odds: Matrix) -> tuple[int, int]:
