@@ -70,10 +70,10 @@ class Episode:
         return self.real and self.text in PROBES
 
 
-def naming_cast(real: Sequence[Clip], made: Sequence[Clip], table: Cast) -> Cast:
+def naming_cast(real: Sequence[Clip], made: Sequence[Clip], clatter: Sequence[Clip]) -> Cast:
     singles = (clip for clip in (*real, *made) if clip.method not in SENTENCES)
     shouts = [clip for clip in singles for _ in range(_HEARD_OFTEN.get(clip.method, 1))]
-    return Cast(shouts, [clip for clip in real if clip.method in SENTENCES], table.clatter)
+    return Cast(shouts, [clip for clip in real if clip.method in SENTENCES], clatter)
 
 
 def listen(

@@ -30,10 +30,10 @@ _DUE = np.array([0.19 if call == "oink" else 0.024 for call in SPELLINGS])  # Sh
 # What is allowed. These tables are harsher than most, and every look at talk counts here, though
 # the decoder waits out the doubtful ones. So the benchmark shows fewer of each.
 _VERDICTS_AN_HOUR, _SPOTS_AN_HOUR, _COMMANDS_AN_HOUR = 6.0, 4.0, 1.3
-_FINDS_AN_HOUR = 2.0  # Of each word that is searched for.
 _WRONG_WINS, _WORDS_WIN = 0.012, 0.012
 _NOISES_SPOTTED, _WORDS_SPOTTED = 0.06, 0.018
 _WRONGLY_SURE, _WRONGLY_OWN = 0.0025, 0.007
+_ABSENT_PASSES = 0.02  # Of the sounds that open beside an absent microphone, and are not their own.
 _ALIKE = 0.06  # Of other calls and words, that resemble a given call.
 _NOT_QUICK = 0.06  # Of plainly said calls.
 
@@ -49,8 +49,7 @@ def scorer_weights(talk: Trials, *games: Trials) -> Weights:
     scored = Scored(talk, games, weights)
     calls, said, words = scored.calls, scored.said, scored.words
     owners = np.array([owner for some in (talk, *games) for owner in some.owners])
-    odds, own = owners[:, 0], owners[:, 1] > 0
-    word_hours = sum(some.hours * np.mean(some.searched) for some in games)
+    odds, own, away = owners[:, 0], owners[:, 1] > 0, owners[:, 2] > 0
 
     def owners_bar(cost: float) -> float:
         """`cost` is that of taking a leak for a sound, against the opposite mistake."""
@@ -79,10 +78,10 @@ def scorer_weights(talk: Trials, *games: Trials) -> Weights:
         command=_lowest(
             lambda bar: np.sum(scored.commands > bar) <= _COMMANDS_AN_HOUR * talk.hours
         ),
-        in_talk=_lowest(lambda bar: np.sum(scored.finds > bar) <= _FINDS_AN_HOUR * word_hours),
         own=owners_bar(1),
         own_call=owners_bar(1.5),
         surely_own=_lowest(lambda bar: np.mean(~own & (odds > bar)) <= _WRONGLY_OWN),
+        beside_absent=_lowest(lambda bar: np.mean(odds[away & ~own] > bar) <= _ABSENT_PASSES),
     )
     print(bars, *scored.table(bars), sep="\n")
     return weights | {"bars": np.array(bars, np.float32)}
@@ -151,19 +150,17 @@ class Scored:
         self._hours = talk.hours
         self._happenings = {cause: one for some in games for cause, one in some.happenings.items()}
         self._odds: dict[tuple[int, int], list[tuple[Trial, Odds]]] = defaultdict(list)
-        finds: dict[tuple[tuple[int, int], str], tuple[Trial, float]] = {}
+        commands: dict[tuple[tuple[int, int], str], float] = {}
         for some in (talk, *games):
             odds = odds_of(np.array([trial.cues for trial in some.trials]), weights)
             for trial, each in zip(some.trials, odds, strict=True):
                 each[CLEARLY] = each[CLEARLY] if trial.agreed else _NEVER
                 self._odds[trial.cause].append((trial, each))
                 key = trial.cause, trial.meaning
-                counted = some is talk or trial.listening is Listening.IN_TALK
-                if counted and not trial.right and each[SAID] > finds.get(key, (0, _NEVER))[1]:
-                    finds[key] = trial, each[SAID]
+                if some is talk and isinstance(trial.meaning, Command) and not trial.right:
+                    commands[key] = max(each[SAID], commands.get(key, _NEVER))
         self.talk = self._best(list(dict.fromkeys(trial.cause for trial in talk.trials)))
-        self.commands = np.array([o for t, o in finds.values() if isinstance(t.meaning, Command)])
-        self.finds = np.array([o for t, o in finds.values() if t.listening is Listening.IN_TALK])
+        self.commands = np.array([*commands.values()])
         self.calls = self.best(lambda one: one.label in SPELLINGS)
         self.said = self.best(
             lambda one: one.label in SPELLINGS and one.alone and one.method in _PLAIN

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from training.doings import Cast, Doings
-from training.sayings import CALLS
+from training.sayings import CALLS, NEAREST
 from training.scenes import Scene, Surroundings, recorded
 from training.seating import some_table
+from training.store import Clip
 from voice_oink.block import RATE
 from voice_oink.hearing.recognise.vocabulary import UH_UH
 
@@ -29,7 +30,8 @@ class Mix:
     drawn_out: float = 0.0
     """The share of the shouts whose vowel is held for up to two seconds."""
     calls: int = 1
-    """How many times as often as other shouts the calls are picked."""
+    near_misses: int = 1
+    """How many times as often as other shouts these two kinds are picked."""
 
 
 def _shares(**doings: float) -> dict[str, float]:
@@ -74,10 +76,39 @@ CROWDED = Mix(
 )
 """What is hardest to name on one microphone, for the end of naming's training."""
 
+OVERLAPPED = replace(
+    CROWDED,
+    doings=_shares(alone=30, race=36, after_talk=4, over_talk=26, talk=4),
+    pauses=(0.3, 0.6),
+    announced=0.08,
+    hissing=0.2,
+    drawn_out=0.04,
+    near_misses=3,
+)
+"""Two voices on one microphone, and the words that are nearest to the calls."""
+
+UNHURRIED = replace(
+    EVENING,
+    doings={**EVENING.doings, "bystander": 4},
+    pauses=(0.5, 2.2),
+    announced=0.08,
+    hissing=0.15,
+    drawn_out=0.04,
+    calls=2,
+)
+"""For the scorer, which weighs the talk around a sound, and so needs a game's own pauses."""
+
+
+def _is_near_miss(clip: Clip) -> bool:
+    """Synthetic words with no text are of other languages."""
+    foreign = clip.method in ("espeak", "kokoro") and not clip.text
+    return not clip.label and (foreign or clip.text in NEAREST)
+
 
 def scenes(cast: Cast, around: Surroundings, mix: Mix, rng: np.random.Generator) -> Iterator[Scene]:
     calls = [clip for clip in cast.shouts if clip.label in (*CALLS, UH_UH)] * (mix.calls - 1)
-    cast = replace(cast, shouts=[*cast.shouts, *calls])
+    near = [clip for clip in cast.shouts if _is_near_miss(clip)] * (mix.near_misses - 1)
+    cast = replace(cast, shouts=[*cast.shouts, *calls, *near])
     doings = Doings(cast, mix.doings, rng, mix.pauses, mix.drawn_out)
     white = replace(around, tones=[np.random.default_rng(0).standard_normal(8 * RATE, np.float32)])
     while True:

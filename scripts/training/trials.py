@@ -1,7 +1,7 @@
 """What the scorer learns from: the networks' proposals for speakers that they have never met."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
@@ -11,7 +11,7 @@ from training.chance import pick
 from training.doings import Cast
 from training.episodes import SENTENCES, heard_in, is_anybodys, listen, rows_in
 from training.fit_calls import OUTPUTS
-from training.mixes import EVENING, scenes
+from training.mixes import Mix, scenes
 from training.sayings import PROBES
 from training.scenes import LENGTH, Scene, Sounded, Surroundings
 from training.words import common_words
@@ -22,7 +22,6 @@ from voice_oink.hearing.detect.tape import Look
 from voice_oink.hearing.dsp.layers import Weights
 from voice_oink.hearing.dsp.mel import Matrix
 from voice_oink.hearing.recognise.cues import DRILLED, Proposal, Proposer
-from voice_oink.hearing.recognise.naming import any_word
 from voice_oink.hearing.recognise.scorer import JOINS, Spot
 from voice_oink.hearing.recognise.vocabulary import SPELLINGS, UH_UH, vocabulary
 
@@ -35,7 +34,6 @@ class Listening(StrEnum):
     GAME = "game"
     PROBES = "probes"
     WORDS = "words"
-    IN_TALK = "in talk"
 
 
 @dataclass(frozen=True)
@@ -65,11 +63,10 @@ class Trial:
 class Trials:
     trials: list[Trial]
     happenings: dict[tuple[int, int], Happening]
-    owners: list[tuple[float, bool]]
-    """For each sound that opened, the odds that it was its microphone's own, and whether it was."""
+    owners: list[tuple[float, bool, bool]]
+    """For each sound that opened: the odds that it was its microphone's own, whether it was, and
+    whether a microphone was away."""
     hours: float
-    searched: list[int]
-    """For each scene, how many words were searched for within its talk."""
 
 
 def scorer_trials(
@@ -80,33 +77,19 @@ def scorer_trials(
     phones: Weights,
     seed: int,
     how_many: int,
-    only_talk: bool,
-    in_talk: bool = False,
+    mix: Mix,
 ) -> Trials:
-    """With `in_talk`, words are searched for within sentences, and nothing else is heard."""
     rng = np.random.default_rng(seed)
-    made = Trials([], {}, [], how_many * LENGTH / RATE / 3600, [])
+    made = Trials([], {}, [], how_many * LENGTH / RATE / 3600)
 
-    def proposer(
-        words: Sequence[str], drilled: Sequence[str], *, in_talk: bool = False
-    ) -> Proposer:
+    def proposer(words: Sequence[str], drilled: Sequence[str]) -> Proposer:
         phrases = vocabulary(words, commands=drilled is DRILLED).phrases(lambda _: True)
-        return Proposer(phrases, in_talk, (calls, phones), drilled)
+        return Proposer(phrases, (calls, phones), drilled)
 
     fixed = {
         Listening.GAME: proposer(list(SPELLINGS), DRILLED),
         Listening.PROBES: proposer(list(PROBES), OUTPUTS),
     }
-    doings = {"talk": 1} if only_talk else {**EVENING.doings, "bystander": 4}
-    mix = replace(
-        EVENING,
-        doings=doings,
-        pauses=(0.5, 2.2),
-        announced=0.08,
-        hissing=0.15,
-        drawn_out=0.04,
-        calls=2,
-    )
     every = scenes(cast, around, mix, rng)
     for number, scene in zip(range(seed * 10_000, seed * 10_000 + how_many), every, strict=False):
         said = [
@@ -115,10 +98,7 @@ def scorer_trials(
         said += [pick(cast.talk, rng) for _ in range(3)]
         words = sorted({pick(clip.text.split(), rng) for clip in said} & _spellable())
         words = [str(word) for word in rng.permutation(words or ["seven"])[:8]]
-        made.searched.append(len(words) * in_talk)
-        some = proposer(words, (), in_talk=in_talk)
-        heard = {Listening.IN_TALK: some} if in_talk else fixed | {Listening.WORDS: some}
-        _collect(made, number, scene, table, heard)
+        _collect(made, number, scene, table, fixed | {Listening.WORDS: proposer(words, ())})
     return made
 
 
@@ -144,7 +124,7 @@ def _collect(
         rows, now, spots = rows_in(look), look.now, []
         if look.onset is not None and look.ended and not any(is_anybodys(scene, o) for o in others):
             real = any(one.onset < look.end and one.end > look.onset for one in own)
-            made.owners.append((look.ownership(look.onset, look.end), real))
+            made.owners.append((look.ownership(look.onset, look.end), real, look.away))
         mine = [one for at, one in scene.sounds if at == channel and one.clip.voice]
         for listening, proposer in proposers.items():
             for each in (p for p in proposer.proposals(look, rows) if p.meaning != UH_UH):
@@ -167,7 +147,7 @@ def _collect(
                             (number, at),
                         )
                     )
-        return spots + [any_word(look)] * (Listening.IN_TALK in proposers)
+        return spots
 
     for _ in listen(scene, table, name):
         pass
@@ -200,14 +180,5 @@ def _truth(proposal: Proposal, one: Sounded, listening: Listening, now: int) -> 
         return 1
     if clip.text == "dog bark":
         return _DOG_FOR_A_WOOF * (meaning == "woof")
-    if listening is Listening.IN_TALK and meaning in words and clip.whole:
-        # Where in a sentence a word lies isn't known. Its letters' place is near enough.
-        place = (clip.text.index(meaning) + len(meaning) / 2) / len(clip.text)
-        middle = one.onset + place * (one.end - one.onset)
-        return 1 if abs((proposal.start + proposal.end) / 2 - middle) < 0.3 * RATE else None
-    return (
-        None
-        if meaning in clip.text
-        or (not words and listening in (Listening.WORDS, Listening.IN_TALK) and clip.label)
-        else 0
-    )
+    unknown = not words and clip.label and listening is Listening.WORDS
+    return None if unknown or meaning in clip.text else 0

@@ -65,10 +65,11 @@ def table_cast(audio: Path, part: str) -> Cast:
     for make in (noises.snort, noises.cough, noises.chirp, noises.whistle, *[noises.hum] * 3):
         others += [Clip("", "", make.__name__, make(rng), make.__name__) for _ in range(_MADE_UP)]
     shouts = [clip for clip in words * 2 + synthetic + others if clip.samples.std()]
-    return Cast(shouts, talk, clatter(audio, part, rng))
+    return Cast(shouts, talk, clatter(audio, part))
 
 
-def clatter(audio: Path, part: str, rng: np.random.Generator) -> list[Clip]:
+def clatter(audio: Path, part: str) -> list[Clip]:
+    rng = np.random.default_rng(0)
     ticks = [one for one in recordings(audio, part, "noises") if one.text in ("clock tick", "clap")]
     sounds = [clip.samples for clip in _clean(ticks, longest=0.3)]
     sounds += [make(rng) for make in (noises.knock, noises.knock, noises.hiss) * 2 * _MADE_UP]

@@ -13,7 +13,16 @@ from numpy.typing import NDArray
 
 from voice_oink.block import RATE, Samples
 from voice_oink.hearing.dsp.mel import Matrix
-from voice_oink.hearing.dsp.spectra import BINS, CHUNK, STEP, Power, Spectra, spectra_of, waveform
+from voice_oink.hearing.dsp.spectra import (
+    BINS,
+    CHUNK,
+    STEP,
+    Power,
+    Spectra,
+    power_of,
+    spectra_of,
+    waveform,
+)
 
 BANDS = 48  # On the mel scale. The lowest are narrow enough to part two voices' harmonics.
 TICKS = 8  # In a step. Onsets are placed to within one of them, which is 2 ms.
@@ -49,13 +58,14 @@ class Cleaned:
 
 
 @cache
-def _not_itself(count: int) -> Matrix:
-    return np.where(np.eye(count, dtype=bool), np.float32(-np.inf), np.float32(0))[:, :, None]
+def _others(count: int) -> NDArray[np.intp]:
+    """A column for each microphone, of all the others."""
+    return (np.arange(1, count)[:, None] + np.arange(count)) % count
 
 
-def loudest_other(values: Matrix) -> Matrix:
-    """For each microphone (axis 1), the largest value on any other. With no other, it is -inf."""
-    others: Matrix = (values[:, None] + _not_itself(values.shape[1])).max(axis=2)
+def loudest_other(values: Matrix, least: float = -np.inf) -> Matrix:
+    """For each microphone (axis 1), the largest value on any other, or `least` if that is more."""
+    others: Matrix = values.take(_others(values.shape[1]), axis=1).max(axis=1, initial=least)
     return others
 
 
@@ -82,7 +92,7 @@ class TableFeatures:
         """Shaped (steps, microphones, WIDTH). A step's spectrum ends where the step ends."""
         samples = self._joined(0, audio.samples)
         spectra = spectra_of(samples)
-        power = np.square(np.abs(spectra))
+        power = power_of(spectra)
         level = _bels(power)
         floor, peak = self._follow(level)
         even, above = level - self._gains, level - floor
@@ -128,7 +138,7 @@ class TableFeatures:
             return np.zeros((steps, 1, len(_LAGS) - 1), np.float32), np.ones((steps, 1, 1), bool)
         second, first = above.sum(axis=2).argsort(axis=1)[:, -2:, None].transpose(1, 0, 2)
         rivals = np.where(np.arange(count) == first, second, first)
-        white = spectra * (power + _HAS_ITS_SAY * np.float32(10) ** floor @ SPREAD) ** -0.5
+        white = spectra * (1 / np.sqrt(power + _HAS_ITS_SAY * 10**floor @ SPREAD))
         match = np.abs(waveform(white * white[np.arange(steps)[:, None], rivals].conj()))
         near = match.take(np.arange(_LAGS[0], _LAGS[-1]), axis=2)
         best = np.maximum.reduceat(near, _LAGS[:-1] - _LAGS[0], axis=2)
@@ -139,7 +149,7 @@ class TableFeatures:
         if audio.subtracted is None or audio.residue is None:
             self._before[1] = 0
             return np.zeros((*level.shape[:2], 2 * BANDS), np.float32)
-        echo = _bels(np.square(np.abs(spectra_of(self._joined(1, audio.subtracted))))) - level
+        echo = _bels(power_of(spectra_of(self._joined(1, audio.subtracted)))) - level
         residue = _bels(audio.residue).repeat(CHUNK // STEP, axis=0) - level
         both = np.concatenate([echo, residue], axis=2)
         present = audio.residue.any(axis=2, keepdims=True).repeat(CHUNK // STEP, axis=0)

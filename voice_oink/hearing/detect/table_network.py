@@ -32,25 +32,34 @@ OUTPUTS = OWN.stop + ONSETS.stop
 
 
 class TableNetwork:
+    """Inside, each step of each microphone is a row of one matrix, which NumPy is quickest at."""
+
     def __init__(self, weights: Weights, microphones: int) -> None:
-        self._weights, width = weights, len(weights["in.bias"])
+        self._layers = {
+            name: (matrix, weights[f"{name}.bias"][None])
+            for name, matrix in weights.items()
+            if matrix.ndim == 2
+        }
+        self._microphones, width = microphones, len(weights["in.bias"])
         backs = (*LOOKS_BACK, max(LAST_LOOKS_BACK))
-        self._pasts = [np.zeros((back, microphones, width), np.float32) for back in backs]
+        self._pasts = [np.zeros((back * microphones, width), np.float32) for back in backs]
         self._sums = np.zeros((microphones, len(weights["keep.bias"])), np.float32)
 
     def judge(self, rows: Matrix) -> Matrix:
         """Take in the next (steps, microphones, features), and give the log odds for each."""
-        values, steps = self._linear("in", rows), len(rows)
+        values = self._linear("in", rows.reshape(-1, rows.shape[2]))
+        count, by_step = len(values), (*rows.shape[:2], -1)
         for layer in range(len(LOOKS_BACK)):
-            seen = [values, self._with_past(layer, values)[:steps]]
+            seen = [values, self._with_past(layer, values)[:count]]
             if layer % 2:
-                seen.append(np.maximum(loudest_other(values[:, :, :SHARED]), -1))
-            values = values + self._two_layers(f"{layer}", seen)
+                others = loudest_other(values.reshape(by_step)[:, :, :SHARED], least=-1)
+                seen.append(others.reshape(count, SHARED))
+            values += self._two_layers(f"{layer}", seen)
             if layer == REMEMBERS_AFTER:
                 values += self._linear("recall", self._remembered(values))
         joined = self._with_past(-1, values)
-        earlier = [joined[LATE - back :][:steps] for back in LAST_LOOKS_BACK]
-        return self._two_layers("out", [values, *earlier])
+        earlier = [joined[(LATE - back) * self._microphones :][:count] for back in LAST_LOOKS_BACK]
+        return self._two_layers("out", [values, *earlier]).reshape(by_step)
 
     def _with_past(self, layer: int, values: Matrix) -> Matrix:
         joined = np.concatenate([self._pasts[layer], values])
@@ -60,19 +69,21 @@ class TableNetwork:
     def _remembered(self, values: Matrix) -> Matrix:
         """A running average, in which the network chooses how much each step counts."""
         added = self._linear("keep", values)
-        says, kept = np.split(added, 2, axis=2)
+        half = added.shape[1] // 2
+        says, kept = added[:, :half], added[:, half:]
         np.maximum(says, 0, out=says)
         kept *= says
-        for step in added:
+        for step in added.reshape(-1, *self._sums.shape):
             step += self._sums * np.float32(1 - FORGETS)
             self._sums = step
         return np.asarray(kept / (says + 1))
 
     def _two_layers(self, name: str, seen: list[Matrix]) -> Matrix:
-        hidden = self._linear(f"{name}.up", np.concatenate(seen, axis=2))
+        hidden = self._linear(f"{name}.up", np.concatenate(seen, axis=1))
         return self._linear(f"{name}.down", np.maximum(hidden, 0, out=hidden))
 
     def _linear(self, name: str, values: Matrix) -> Matrix:
-        result = values.reshape(-1, values.shape[2]) @ self._weights[name]
-        result += self._weights[f"{name}.bias"]
-        return result.reshape(*values.shape[:2], -1)
+        matrix, bias = self._layers[name]
+        result: Matrix = values.dot(matrix)
+        result += bias
+        return result

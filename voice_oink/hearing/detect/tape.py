@@ -53,7 +53,7 @@ class Look:
     solo: bool
     """Whether one person alone plays on this microphone."""
     away: bool
-    """Whether another microphone's audio is missing, so that its player may be heard here."""
+    """Whether another microphone's audio is missing, so that its player may pass for this one."""
     power: Matrix
     """This and the three below have a value for each step, from `CONTEXT` before `start`."""
     sounding: Matrix
@@ -185,7 +185,7 @@ class Tape:
         spectra *= _LEAST_KEPT + (1 - _LEAST_KEPT) * own
         others = np.arange(len(self._odds)) != channel
         company = self._since(self._odds[others, :, SOUNDING].T, start - CONTEXT)
-        newest = self._samples[others, (self.now // STEP - 1) % self._odds.shape[1]]
+        heard = self._since(self._samples[others, :, 0].T, start).any(axis=0)
         onsets = chance(odds[first:, ONSETS]).ravel()
         onsets[: (since - start) // _TICK] = 0
         return Look(
@@ -195,7 +195,7 @@ class Tape:
             end=end,
             ended=ended,
             solo=solo,
-            away=not newest.any(axis=1).all(),
+            away=solo and not heard.all(),
             power=np.einsum("ij,ij->i", samples, samples) / STEP + np.float32(1e-12),
             sounding=odds[:, SOUNDING],
             voice=odds[:, VOICE],

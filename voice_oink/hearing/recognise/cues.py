@@ -30,7 +30,6 @@ _FALL = 3.0  # A call lasts while its log odds are within this of their peak, or
 _FAINTEST_ODDS, _UNDER_WAY = -5.5, -2.5  # The call network's.
 _WORST_FIT, _MAY_HAVE_BEGUN = -22.0, -9.0  # The phone network's.
 _FAINTEST_IN_TALK = -3.0  # In place of the first, where a look begins in mid-sound.
-_WORST_FIND = -16.0  # The same for a word that is searched for within a sentence.
 _HALF_SAID = -3.0  # A hum or a click stays below this for every command.
 _SOME_TALK = 0.4  # The cues are roots of seconds, so this is a syllable.
 _LATEST_ONSET = 8 * ROW  # After its stretch begins. A later one is the call's repeat.
@@ -42,7 +41,6 @@ class Cue(IntEnum):
 
     DRILLED = 0
     COMMAND = auto()
-    IN_TALK = auto()  # It was searched for within a sentence.
     PHONES = auto()
     PEAK = auto()  # This and the next two are the call network's.
     MEAN = auto()
@@ -56,6 +54,7 @@ class Cue(IntEnum):
     OTHER_BEGUN = auto()
     ONSET = auto()  # The table network's chance that a sound began where the stretch does.
     BEFORE_ITS_NAME = auto()  # How long before the call network heard it.
+    ONE_PITCH = auto()  # How well one pitch explains it. Two voices have two.
     SECONDS = auto()
     ENDED = auto()
     QUIET_AFTER = auto()
@@ -109,12 +108,11 @@ class Proposer:
     def __init__(
         self,
         phrases: Sequence[Phrase],
-        in_talk: bool,
         weights: tuple[Weights, Weights] | None = None,
         drilled: Sequence[str] = DRILLED,
     ) -> None:
         """Training passes its own `weights` for the call and phone networks."""
-        self._speller, self._in_talk = Speller(phrases), in_talk
+        self._speller = Speller(phrases)
         self._calls, self._phones = weights or map(
             weights_in, ("recognise/calls.npz", "recognise/phonetic.npz")
         )
@@ -127,28 +125,23 @@ class Proposer:
         whole = self._speller.spell(phones)
         odds = call_odds(rows, self._calls) if self._columns else np.zeros((len(rows), 0), "f4")
         proposals = list(self._monkeys(look, odds))
-        searched = self._speller.search(phones[0]) if self._in_talk else {}
         stretches = _Stretches(look, self._speller, phones, whole)
         faintest = _FAINTEST_IN_TALK if look.onset is None else _FAINTEST_ODDS
         for at, meaning in enumerate(self._speller.meanings):
             column = self._columns.get(meaning)
             peak = -np.inf if column is None else odds[:, column].max()
             begun = look.onset is not None and whole.begun[at] > _MAY_HAVE_BEGUN
-            if column is None and self._in_talk and searched[meaning][0] > _WORST_FIND:
-                fit, first, last = searched[meaning]
-                start, end, cues = stretches.found(at, first, last)
-                cues[[Cue.IN_TALK, Cue.WHOLE_FIT, Cue.WHOLE_LEAD]] = 1, np.arcsinh(fit / 3), 0
-            elif column is not None and peak > faintest:
+            if column is not None and peak > faintest:
                 first, last = _stretch(odds[:, column])
-                start, end, cues = stretches.timed(at, first, last)
             elif look.onset is not None and (begun or whole.fits[0, at] > _WORST_FIT):
                 first = min((look.onset - look.start) // ROW, len(rows) - 1)
                 last = max((look.end - look.start) // ROW, first + 1)
-                start, end, cues = stretches.timed(at, first, last)
             else:
                 continue
+            start, end, cues = stretches.timed(at, first, last)
             if column is not None:
                 _drilled(cues, odds[first:last], column)
+            cues[Cue.ONE_PITCH] = rows[first:last, -1].mean()
             cues[Cue.COMMAND] = isinstance(meaning, Command)
             cues[Cue.PHONES] = self._speller.phones[at]
             waits, plainly = bool(peak > _UNDER_WAY or begun), bool(whole.begun[at] > _HALF_SAID)
@@ -168,14 +161,6 @@ class _Stretches:
     def __init__(self, look: Look, speller: Speller, phones: Matrix, whole: Spelling) -> None:
         self._look, self._speller, self._phones, self._whole = look, speller, phones, whole
         self._timed: dict[tuple[int, int], tuple[int, int, Matrix, Spelling]] = {}
-
-    def found(self, at: int, first: int, last: int) -> tuple[int, int, Matrix]:
-        """Within a sentence, where no quiet lies around it."""
-        start, end = self._look.start + first * ROW, self._look.start + last * ROW
-        cues = np.zeros(len(Cue), np.float32)
-        _spelt(cues, self._speller.spell(self._phones[:, first:last]), self._whole, at)
-        _heard(cues, self._look, start, end)
-        return start, end, cues
 
     def timed(self, at: int, first: int, last: int) -> tuple[int, int, Matrix]:
         """From the table network's onset. Many meanings share a stretch, so each is kept."""

@@ -25,7 +25,6 @@ from voice_oink.hearing.recognise.scorer import (
 )
 from voice_oink.hearing.recognise.vocabulary import UH_UH, Phrase, Vocabulary
 
-_LONGEST_WORD = RATE // 2  # With the lead-in that a look has, this covers 0.85 s.
 _LONG_HELD = round(1.2 * RATE)  # A call that has lasted this long will not turn into another.
 _UNCONTESTED = 1.0  # Log odds at which a call waits for nothing else that may have begun.
 # Log odds. Real people's long barks and hummed bleats pass for a moo, and no simulated ones do.
@@ -45,14 +44,11 @@ def namer_for(recogniser: Recogniser, vocabulary: Vocabulary) -> Callable[[Look]
     spelt = {phrase.meaning for phrase in phrases if phrase.text in ways}
     namers = []
     if (network := recogniser.network) and spelt:
-        proposer = Proposer([p for p in phrases if p.meaning in spelt], vocabulary.in_talk)
+        proposer = Proposer([p for p in phrases if p.meaning in spelt])
 
         def by_networks(look: Look) -> list[Spot]:
             rows = rows_of(network, prepared(look.cleaned, ended=look.ended))
-            return (
-                weighed(look, proposer.proposals(look, rows))
-                + [any_word(look)] * vocabulary.in_talk
-            )
+            return weighed(look, proposer.proposals(look, rows))
 
         namers.append(by_networks)
     # In one grammar, the commands' words crowd the calls out of Vosk's few hypotheses.
@@ -61,11 +57,6 @@ def namer_for(recogniser: Recogniser, vocabulary: Vocabulary) -> Callable[[Look]
         if recogniser.hears_words and (rest := [p for p in rest if p.meaning not in spelt]):
             namers.append(_Grammar(recogniser, rest).spots)
     return lambda look: [spot for namer in namers for spot in namer(look)]
-
-
-def any_word(look: Look) -> Spot:
-    """Any word may be under way in a sentence, so the end of each look is heard again."""
-    return Spot("", look.end - _LONGEST_WORD, look.end, under_way=True)
 
 
 def weighed(look: Look, proposals: Sequence[Proposal]) -> list[Spot]:
@@ -81,7 +72,7 @@ def _spot(look: Look, proposal: Proposal, contested: bool) -> Spot | None:
     if meaning == UH_UH:
         return Spot(UH_UH, start, end) if proposal.cues[Cue.PEAK] > _MONKEY else None
     odds, after = odds_of(proposal.cues).tolist(), look.now - end
-    own = proposal.cues[Cue.OWNERSHIP] > bars().own_call
+    own = proposal.cues[Cue.OWNERSHIP] > (bars().beside_absent if look.away else bars().own_call)
     certainty = _certainty(proposal, odds) if own else None
     resembles = own and odds[SAID] > bars().resembles
     under_way = proposal.under_way and after < JOINS + STEP
@@ -99,14 +90,11 @@ def _spot(look: Look, proposal: Proposal, contested: bool) -> Spot | None:
 
 
 def _certainty(proposal: Proposal, odds: Sequence[float]) -> Certainty | None:
-    searched = proposal.cues[Cue.IN_TALK]
     if isinstance(proposal.meaning, Command):
         return Certainty.LIKELY if odds[SAID] > bars().command else None
-    likely = bars().amid_talk if proposal.amid_talk else bars().likely
-    if odds[SAID] > (bars().in_talk if searched else likely):
+    if odds[SAID] > (bars().amid_talk if proposal.amid_talk else bars().likely):
         clear = odds[CLEARLY] > bars().sure + _MORE_FOR_A_PENALTY.get(proposal.meaning, 0)
-        sure = clear and proposal.agreed and not searched
-        return Certainty.SURE if sure else Certainty.LIKELY
+        return Certainty.SURE if clear and proposal.agreed else Certainty.LIKELY
     return Certainty.POSSIBLE if odds[SAID] > bars().possible else None
 
 
@@ -120,7 +108,7 @@ class _Grammar:
 
     def spots(self, look: Look) -> list[Spot]:
         start, end = look.onset, look.end
-        if start is None or look.ownership(start, end) < bars().own:
+        if start is None:
             return []
         waiting = [Spot("", start, end, under_way=True)] if end - start < _LONGEST_COMMAND else []
         if not look.ended:

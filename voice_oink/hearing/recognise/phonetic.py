@@ -69,22 +69,6 @@ class Matcher:
         begun = np.add.reduceat(now, self._firsts, axis=1)
         return np.log(whole + 1e-300), np.log(begun + 1e-300)
 
-    def search(self, scores: Matrix) -> list[tuple[float, int, int]]:
-        """Each word's best stretch of rows, by Viterbi, after its log chance against all else."""
-        below = np.log(_normalised(scores[None])[:, 0] + 1e-300)
-        best = np.full(len(self._sounds) + 2, -np.inf)
-        began = np.zeros(len(best), int)
-        barred = np.where([np.ones_like(self._steps), self._steps, self._skips], 0, -np.inf)
-        places, found = np.arange(2, len(best)), [(-np.inf, 0, 0)] * len(self._firsts)
-        for row, each in enumerate(below):
-            best[self._firsts + 2], began[self._firsts + 2] = 0, row
-            ways = np.stack([best[2:], best[1:-1], best[:-2]]) + barred
-            ways += each[[self._sounds + SOUNDS, self._sounds, self._sounds]]
-            best[2:], began[2:] = ways.max(axis=0), began[places - ways.argmax(axis=0)]
-            ends = zip(best[self._lasts + 1].tolist(), began[self._lasts + 1].tolist(), strict=True)
-            found = [max(old, (*new, row + 1)) for old, new in zip(found, ends, strict=True)]
-        return found
-
 
 def _normalised(scores: Matrix) -> LogChances:
     """Weights shaped (rows, versions, sounds), scaled so that all runs of sounds weigh 1 in all."""
@@ -123,7 +107,6 @@ class Speller:
         self._owners = [number for number, _ in wanted]
         self._firsts = [self._owners.index(number) for number in range(len(self.meanings))]
         self._matcher = Matcher([*(way for _, way in wanted), *sorted(decoys)])
-        self._searcher = Matcher([way for _, way in wanted])
         self.phones = np.log(np.minimum.reduceat([len(way) for _, way in wanted], self._firsts))
         """The log of how many speech sounds each meaning has."""
 
@@ -135,7 +118,3 @@ class Speller:
         second, first = every[:, -2:-1], every[:, -1:]
         leads = fits - np.where(fits == first, second, first)
         return Spelling(fits, leads, np.maximum.reduceat(begun[0, :wanted], self._firsts))
-
-    def search(self, phones: Matrix) -> dict[str, tuple[float, int, int]]:
-        found = sorted(zip(self._searcher.search(phones), self._owners, strict=True))
-        return {self.meanings[number]: stretch for stretch, number in found}

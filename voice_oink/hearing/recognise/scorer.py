@@ -59,12 +59,12 @@ class Bars(NamedTuple):
     sure: float
     """For `CLEARLY`."""
     command: float
-    in_talk: float
-    """For a word that was searched for within a sentence."""
     own: float
     own_call: float
     surely_own: float
     """For the table network's odds: that a sound is reported, may win, and may be punished."""
+    beside_absent: float
+    """In place of `own_call`, while another player's microphone is away."""
 
 
 @cache
