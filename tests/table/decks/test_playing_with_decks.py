@@ -5,14 +5,20 @@ import re
 import pytest
 from a_deck import typed_deck, words_deck
 from table.dry import KIM, LEE, Dry
-from table.family.a_family import FAMILY, next_day, play_out, to_next_card, together
+from table.family.a_family import (
+    FAMILY,
+    next_day,
+    play_out,
+    play_until_taught,
+    to_next_card,
+    together,
+)
 
 from voice_oink.game.events import Mistake, Press, Reveal, Won
 from voice_oink.game.rules import Level, Speed
 from voice_oink.heard import Command
 from voice_oink.settings import Entrant, new_family
 from voice_oink.store.decks import find_deck
-from voice_oink.store.settings_file import load_settings
 from voice_oink.table.news import Phase, View
 
 TEN = "apple bucket castle dolphin engine feather guitar hammer igloo jacket".split()  # noqa: SIM905
@@ -62,12 +68,7 @@ def test_words_are_taught_in_play_and_the_host_never_says_one_while_a_card_is_op
         while_open.extend(dry.said[said:])
         return due
 
-    for _ in range(6):
-        play_out(dry, answer)
-        if not load_settings().practice:
-            break
-        dry.click(Command.AGAIN)
-        dry.next(Reveal)
+    play_until_taught(dry, answer)
     assert sorted(lessons) == sorted([*deck.calls, "sum"])
     assert "What is in the picture?" in while_open
     assert not re.search("|".join(deck.calls), " ".join(while_open), re.IGNORECASE)

@@ -5,6 +5,7 @@ from table.dry import LAPTOP, Dry
 from voice_oink.game.events import Reveal
 from voice_oink.heard import Command
 from voice_oink.settings import Entrant, GameKind, Settings, new_family
+from voice_oink.store.settings_file import load_settings
 from voice_oink.table.evening import roster
 from voice_oink.table.news import Phase
 
@@ -51,3 +52,13 @@ def play_out(dry, answer=lambda due: due, after=0.8):
         if len(dry.all(Reveal)) == cards:
             to_next_card(dry)
     dry.quiet()
+
+
+def play_until_taught(dry, answer):
+    """Game after game, six at most, until no lesson is left."""
+    for _ in range(6):
+        play_out(dry, answer)
+        if not load_settings().practice:
+            break
+        dry.click(Command.AGAIN)
+        dry.next(Reveal)

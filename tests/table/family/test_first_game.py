@@ -1,10 +1,17 @@
 """A new family on one microphone: one phrase, and then lessons in play."""
 
 from table.dry import Dry
-from table.family.a_family import first_evening, next_day, play_out, to_next_card, together
+from table.family.a_family import (
+    first_evening,
+    next_day,
+    play_out,
+    play_until_taught,
+    to_next_card,
+    together,
+)
 
 from voice_oink.game.cards import CALLS, FARM
-from voice_oink.game.events import Mistake, Reveal, Won
+from voice_oink.game.events import Mistake, Won
 from voice_oink.heard import Command
 from voice_oink.settings import Entrant, new_family
 from voice_oink.store.settings_file import load_settings
@@ -53,12 +60,7 @@ def test_each_lesson_is_given_once_and_never_says_its_call():
             assert not [line for line in dry.said[said:] if due in line.lower()]
         return due
 
-    for _ in range(6):
-        play_out(dry, answer)
-        if not load_settings().practice:
-            break
-        dry.click(Command.AGAIN)
-        dry.next(Reveal)
+    play_until_taught(dry, answer)
     assert sorted(lessons) == sorted(FARM.lessons)
     assert not load_settings().practice
 
