@@ -151,7 +151,7 @@ class Turn:
 
     @property
     def takers(self) -> tuple[str, ...]:
-        return names(self.taken) if self.taken else ()
+        return names(self.taken)
 
     def lost_by(self, name: str) -> bool:
         """Whether they won it, and a correction took it away again."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from voice_oink.game.cards import Card
 from voice_oink.game.contest import Contest
-from voice_oink.game.events import Mistake, Unclaimed, Verdict
+from voice_oink.game.events import Mistake, Unclaimed
 from voice_oink.game.scoreboard import Scoreboard, names
 
 LISTED = 6
@@ -65,15 +65,11 @@ def _review(board: Scoreboard, contest: Contest, ruled: Ruled) -> Review:
         ruled,
         cards=(reveal.under, reveal.card) if reveal.under else (reveal.card,),
         why=contest.due.why if contest.due and contest.settled else "",
-        holders=_holders(now),
+        holders=names(now),
         size=size,
         undo=now is not None,
-        undo_to=_holders(case.replaced[-1] if case and case.replaced else None),
+        undo_to=names(case.replaced[-1] if case and case.replaced else None),
         redo=isinstance(undone, Mistake | Unclaimed) or bool(undone and size),
-        redo_to=_holders(undone),
-        give_to=tuple(name for name in board.scores if size and (name,) != _holders(now)),
+        redo_to=names(undone),
+        give_to=tuple(name for name in board.scores if size and (name,) != names(now)),
     )
-
-
-def _holders(verdict: Verdict | None) -> tuple[str, ...]:
-    return names(verdict) if verdict else ()

@@ -37,9 +37,9 @@ class Ruling:
     """Counted from 1."""
 
 
-def names(verdict: Verdict) -> tuple[str, ...]:
+def names(verdict: Verdict | None) -> tuple[str, ...]:
     """Whose verdict it is."""
-    if isinstance(verdict, Unclaimed):
+    if verdict is None or isinstance(verdict, Unclaimed):
         return ()
     return verdict.players if isinstance(verdict, events.Tie) else (verdict.player,)
 
@@ -326,7 +326,7 @@ def _told(
     call: str | None = None,
     back_to: tuple[str, ...] = (),
 ) -> Corrected:
-    kind, players = (events.NAMES[type(was)], names(was)) if was else (events.NO_VERDICT, ())
+    kind, players = events.NAMES[type(was)] if was else events.NO_VERDICT, names(was)
     return replace(cue, verdict=kind, players=players, cards=cards, call=call, back_to=back_to)
 
 

@@ -87,11 +87,13 @@ def read_deck(folder: Path) -> Deck:
     return deck
 
 
-def new_deck(like: Deck | None) -> Deck:
-    """An empty one of the family's own, or a copy."""
+def deck_to_change(like: str | None) -> Deck:
+    """The family's own deck of this name, a copy of any other, or with None an empty one."""
+    if like and deck_names().get(like):
+        return read_deck(own_folder(like))
     names = (f"My deck {number}" if number > 1 else "My deck" for number in count(1))
     name = next(name for name in names if not _is_taken(name))
-    deck = replace(like or Deck(name), name=name)
+    deck = replace(find_deck(like), name=name) if like else Deck(name)
     for file in _files(deck):
         write_atomically(own_folder(name) / file, Path(deck.folder, file).read_bytes())
     return save_deck(deck, name)

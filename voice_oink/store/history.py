@@ -134,13 +134,10 @@ def name_resident(number: int, name: str) -> None:
 
 def records(notice: Callable[[str], None] = _unsaid) -> dict[str, Record]:
     """By id, for everybody who has played."""
-    totals: dict[str, Record] = {}
+    query = """SELECT player, min(best_time), coalesce(sum(wins), 0), coalesce(max(streak), 0)
+        FROM seats GROUP BY player"""
     with _opened(notice=notice) as db:
-        for player, best, wins, streak in db.execute(
-            "SELECT player, best_time, coalesce(wins, 0), coalesce(streak, 0) FROM seats"
-        ):
-            totals[player] = totals.get(player, Record()) + Record(best, wins, streak)
-    return totals
+        return {player: Record(*totals) for player, *totals in db.execute(query)}
 
 
 def left_by(seated: Sequence[Entrant], deck: Deck = FARM) -> list[Part]:

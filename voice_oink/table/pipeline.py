@@ -1,9 +1,11 @@
 """The way from audio to the referee, which a live game and its replay must share."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from voice_oink.block import RATE, Block, Samples
+from voice_oink.errors import OinkError
 from voice_oink.game.callers import sharing
 from voice_oink.game.cards import Deck
 from voice_oink.game.rules import Player, Rules
@@ -66,9 +68,12 @@ def hearing_out(config: GameConfig) -> GameConfig:
 
 def known_words(deck: Deck, knows: Callable[[str], bool]) -> dict[str, str]:
     """By call, the words that the model hears for it. Any other call is heard only by its takes."""
-    spellings = vocabulary(deck.words.values()).calls
-    known = {word for word, ways in spellings.items() for w in ways if all(map(knows, w.split()))}
-    return {call: word for call, word in deck.words.items() if word in known}
+    known = {}
+    for call, word in deck.words.items():
+        with suppress(OinkError):  # The model knows none of its spellings.
+            vocabulary([word]).phrases(knows)
+            known[call] = word
+    return known
 
 
 def for_deck(voice: Voice, deck: Deck) -> Voice:
@@ -81,13 +86,12 @@ class Pipeline:
     """Hearing as a game uses it: for its deck's calls and the commands, with gestures taken out."""
 
     def __init__(self, recogniser: Recogniser, config: GameConfig) -> None:
-        self.config, deck = config, config.rules.deck
-        self.words = known_words(deck, recogniser.knows)
+        self.config, self.words = config, known_words(config.rules.deck, recogniser.knows)
         self._calls = {word: call for call, word in self.words.items()}
         """Hearing knows a call by its English word, if it has one, and its takes too."""
 
         def by_word(voice: Voice) -> Voice:
-            takes = for_deck(voice, deck).takes.items()
+            takes = voice.takes.items()
             return replace(voice, takes={self.words.get(call, call): some for call, some in takes})
 
         teams = {at: [one.team for one in group] for at, group in sharing(config.players).items()}

@@ -39,9 +39,8 @@ def spreadsheet(name: str, found: Sequence[Chance]) -> bytes:
 
     Times are whole milliseconds, because a German Excel reads 1.25 as a date.
     """
-    name = (
-        f"'{name}" if name.lstrip().startswith(_FORMULA) else name
-    )  # A call begins with a letter.
+    if name.lstrip().startswith(_FORMULA):  # A call can't be one: it begins with a letter.
+        name = f"'{name}"
     writer = csv.writer(text := StringIO())
     writer.writerow(["player", "day", "call", *COUNTS, "median_ms"])
     for row in rows(found):

@@ -11,7 +11,7 @@ from voice_oink.settings import Entrant
 from voice_oink.store.decks import deck_names, find_deck, own_folder
 from voice_oink.store.pictures import shrunk
 from voice_oink.store.settings_file import load_settings
-from voice_oink.table.decks import deck_voice
+from voice_oink.table.enroll.from_files import deck_voice
 
 PHOTO = shrunk(photo())
 

@@ -1,4 +1,4 @@
-"""What `oink enroll` does without a microphone: takes from audio files, and one sound."""
+"""Takes from audio files, a player's or a deck's, and choosing one sound without a microphone."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -56,6 +56,18 @@ def choose_one_sound(player: Entrant, choice: OneSound) -> None:
 def clashes_of(player: Entrant, deck: Deck) -> list[str]:
     """A warning for each two of their sounds that are too alike in a game with this deck."""
     return too_alike([for_deck(voice, deck)] if (voice := load_voice(player)) else [], _network())
+
+
+def deck_voice(deck: Deck) -> Voice:
+    """The calls as the deck's maker has made them."""
+
+    def take(path: Path) -> Samples:
+        if isinstance(found := trim(read_clip(path)), Flaw):
+            raise OinkError(f"{path} {found}: record the call once, in up to three seconds")
+        return found
+
+    takes = {k.call: tuple(take(Path(deck.folder, file)) for file in k.takes) for k in deck.kinds}
+    return Voice(deck.name, {call: some for call, some in takes.items() if some})
 
 
 @cache

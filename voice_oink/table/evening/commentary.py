@@ -53,7 +53,7 @@ class Commentary:
         self.to_beat: int | None = None
         """The record streak of somebody who plays alone."""
         self._announcer, self._script, self._settings = announcer, script, settings
-        self._game, self._deck = game, settings.rules.deck
+        self._game, self._deck, self._gentle = game, settings.rules.deck, False
         self._bots = characters(settings)
         self._little = [one.name for one in settings.people if one.level is Level.LITTLE]
         # Whoever plays by ear has no other way to know who won, so the card waits for the words.
@@ -66,7 +66,7 @@ class Commentary:
         self._puzzled = self._mistaken = False
 
     def card(self, card: Card, *, under: bool = False) -> str:
-        return (phrases.card_under if under else phrases.card)(card, self._deck)
+        return phrases.card(card, self._deck, under=under, gentle=self._gentle)
 
     def prepare(self, dealt: Iterable[Card]) -> None:
         cards = [self.card(card) for card in dict.fromkeys(dealt)]
@@ -191,11 +191,6 @@ class BarnCommentary(Commentary):
     ) -> None:
         super().__init__(announcer, script, replace(settings, party=False), game.chronicle)
         self._live, self._gentle = game, bool(game.chase and game.chase.gentle)
-
-    def card(self, card: Card, *, under: bool = False) -> str:
-        return (phrases.card_under if under else phrases.card)(
-            card, self._deck, gentle=self._gentle
-        )
 
     def prepare(self, dealt: Iterable[Card]) -> None:
         cards = dict.fromkeys(map(self.card, self._live.rules.all_cards))

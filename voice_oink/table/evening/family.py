@@ -62,7 +62,7 @@ class Family:
                 if choice is not OneSound.OFF or player.id in self.past.voices:
                     self.teach(player, partial(replace, one_sound=choice))
         if settings != self._stored:
-            self._out.ask(effects.SaveSettings(_unclaimed(settings), _unclaimed(self._stored)))
+            self._out.ask(effects.SaveSettings(unclaimed(settings), unclaimed(self._stored)))
         self.settings = self._stored = settings
         self.reseat()
 
@@ -140,8 +140,8 @@ class Family:
         self.reseat()
 
 
-def _unclaimed(settings: Settings) -> Settings:
-    """Don't store which of two identical microphones is whose: unplugging can swap them."""
+def unclaimed(settings: Settings) -> Settings:
+    """Without which of two identical microphones is whose, because unplugging can swap them."""
     for player in settings.everybody:
         settings = settings.changed(player, device=player.device and lasting(player.device))
     return settings

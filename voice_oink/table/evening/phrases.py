@@ -79,12 +79,9 @@ def is_harmless(name: str, deck: Deck = FARM) -> bool:
     return bool(words) and not (sounds_like_a_call or deck.holds_a_call(name) or holds_a_command)
 
 
-def card(top: Card, deck: Deck = FARM, *, gentle: bool = False) -> str:
-    return f"{capital(_card_words(top, deck, gentle=gentle))}."
-
-
-def card_under(under: Card, deck: Deck, *, gentle: bool = False) -> str:
-    return f"On {_card_words(under, deck, gentle=gentle)}."
+def card(one: Card, deck: Deck = FARM, *, under: bool = False, gentle: bool = False) -> str:
+    words = _card_words(one, deck, gentle=gentle)
+    return f"On {words}." if under else f"{capital(words)}."
 
 
 def _card_words(card: Card, deck: Deck, *, gentle: bool = False) -> str:
@@ -304,7 +301,7 @@ class Script:
         *under, top = view.cards
         gentle = bool(view.chase and view.chase.gentle)
         lines = [card(top, self._deck, gentle=gentle)]
-        lines += (card_under(one, self._deck, gentle=gentle) for one in under)
+        lines += (card(one, self._deck, under=True, gentle=gentle) for one in under)
         if view.chase:
             return [*lines, " ".join(chase(view.chase))]
         turn = f" {self.names[view.turn]} turns up next." if view.turn else ""

@@ -13,13 +13,13 @@ from voice_oink.game.rules import MOST_PLAYERS
 from voice_oink.heard import Command, Heard, OneSound, Utterance
 from voice_oink.hearing.voices.voice import ONE_SOUND
 from voice_oink.settings import Entrant, Settings, check_values
-from voice_oink.sound.live.device_names import lasting
 from voice_oink.sound.live.devices import Input
 from voice_oink.sound.live.trouble import OUT_OF_PLAY, Fault, Trouble
 from voice_oink.table.audio.check import ADVICE, State
 from voice_oink.table.audio.devices import mono_advice, offered, worth_offering
 from voice_oink.table.evening import effects, phrases, roster
 from voice_oink.table.evening.deck_editor import DeckEditor
+from voice_oink.table.evening.family import unclaimed
 from voice_oink.table.evening.joining import Joining
 from voice_oink.table.evening.menu import Item, Listing, yes_or_no
 from voice_oink.table.evening.stage import BaseStage, StageContext
@@ -27,7 +27,7 @@ from voice_oink.table.evening.teaching import Teacher
 from voice_oink.table.feedback import overheard
 from voice_oink.table.news import InputView, KeyStyle, Notice, SeatSetup, SetupView
 from voice_oink.table.pipeline import GameConfig, hearing_out
-from voice_oink.wording import count, listed
+from voice_oink.wording import capital, count, listed
 
 WELCOME = "Hello, and welcome to the farmyard!"
 TO_READ = 60.0
@@ -212,7 +212,7 @@ class SetUp(BaseStage):
 
         def deleted(_: None) -> None:
             self.family.forget(player)
-            self.say_back(f"{name[0].upper()}{name[1:]} is deleted.")
+            self.say_back(f"{capital(name)} is deleted.")
 
         def delete(recordings: bool) -> None:
             self.stop()
@@ -292,10 +292,8 @@ class SetUp(BaseStage):
         if self.teachers:
             self.teachers[0].trouble(trouble)
         elif trouble.kind in OUT_OF_PLAY:
-            self.world.no_microphone, settings = trouble.message, self.settings
-            for player in settings.people:  # Microphones that are alike may have changed places.
-                settings = settings.changed(player, device=player.device and lasting(player.device))
-            self.family.propose(settings)
+            self.world.no_microphone = trouble.message
+            self.family.propose(unclaimed(self.settings))
         elif trouble.kind is Fault.BACK:
             self.must_look = True  # Its name may have changed.
         elif trouble.kind is Fault.MONO and not self.claiming:

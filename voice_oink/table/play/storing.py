@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from voice_oink.errors import OinkError
+from voice_oink.game.cards import Deck
 from voice_oink.settings import Settings
+from voice_oink.sound.files.writing import write_audio
 from voice_oink.store import decks, history, voices
-from voice_oink.store.home import remove
+from voice_oink.store.home import remove, unwritable, write_atomically
 from voice_oink.store.settings_file import delete_player, save_settings
-from voice_oink.table.decks import deck_to_change, deck_voice, save_with_files
+from voice_oink.table.enroll.from_files import deck_voice
 from voice_oink.table.evening import effects
 
 
@@ -22,9 +24,9 @@ def carry_out(effect: effects.AtHome, notice: Callable[[str], None], *, remember
         case effects.FindDeck(name):
             return (deck := decks.find_deck(name)), deck_voice(deck)
         case effects.OpenDeck(name):
-            return (deck := deck_to_change(name)), deck_voice(deck)
+            return (deck := decks.deck_to_change(name)), deck_voice(deck)
         case effects.SaveDeck():
-            return (deck := save_with_files(*effect)), deck_voice(deck)
+            return (deck := _save_deck(effect)), deck_voice(deck)
         case effects.DeleteDeck(name):
             remove([decks.own_folder(name)])
         case effects.SaveSettings(settings, before):
@@ -46,6 +48,19 @@ def carry_out(effect: effects.AtHome, notice: Callable[[str], None], *, remember
         case effects.ClearRecords():
             history.clear_records()
     return None
+
+
+def _save_deck(asked: effects.SaveDeck) -> Deck:
+    for name, content in asked.files.items():
+        path = decks.own_folder(asked.was) / name
+        try:
+            if isinstance(content, bytes):
+                write_atomically(path, content)
+            else:
+                write_audio(path, 1, [content])
+        except OSError as error:
+            raise unwritable(path, error) from error
+    return decks.save_deck(asked.deck, asked.was)
 
 
 def _recall(settings: Settings, notice: Callable[[str], None], *, remember: bool) -> effects.Past:

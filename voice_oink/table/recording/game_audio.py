@@ -17,7 +17,7 @@ from voice_oink.hearing.voices.voice import Voice
 from voice_oink.sound.files.reading import AudioFile, open_audio, side_by_side
 from voice_oink.store.gamefile import GameFile, MicrophoneEntry, PlayerEntry, at_line
 from voice_oink.store.voices import load_voice
-from voice_oink.table.pipeline import GameConfig
+from voice_oink.table.pipeline import GameConfig, for_deck
 from voice_oink.wording import count
 
 Column = tuple[int, ...]
@@ -127,7 +127,7 @@ def _voices(game: GameFile, players: Sequence[Player], home_voices: bool) -> dic
         raise OinkError(f"{damage} {cure}, or move it away to replay without it.")
 
     found = (load_voice(p.name, folder, refuse, read_only=True) for p in players if p.channel)
-    return {voice.name: voice for voice in found if voice}
+    return {voice.name: for_deck(voice, game.header.rules.deck) for voice in found if voice}
 
 
 def _microphones(

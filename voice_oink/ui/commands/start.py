@@ -5,9 +5,7 @@ import argparse
 from voice_oink.ui.commands import play
 from voice_oink.ui.process import has_desktop
 
-
-def arguments(parser: argparse.ArgumentParser) -> None:
-    play.arguments(parser)
+arguments = play.arguments
 
 
 def run(args: argparse.Namespace) -> int:

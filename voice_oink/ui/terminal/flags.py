@@ -26,7 +26,7 @@ from voice_oink.store.decks import find_deck
 from voice_oink.store.schema import choose
 from voice_oink.table.audio.devices import find_microphones
 from voice_oink.table.audio.host_voice import NATURAL, host_voices
-from voice_oink.table.decks import deck_voice
+from voice_oink.table.enroll.from_files import deck_voice
 from voice_oink.table.evening import roster
 from voice_oink.ui.console import notice
 

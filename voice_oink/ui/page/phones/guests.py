@@ -49,18 +49,14 @@ class Guest:
 class Guests:
     def __init__(self, table: Table, notice: Callable[[str], None]) -> None:
         self._table, self._notice = table, notice
-        self._phones, self._settings = table.evening.world.phones, table.evening.settings
+        self._phones, self.settings = table.evening.world.phones, table.evening.settings
         self._guests: dict[str, Guest] = {}
         self._last_seen: dict[str | None, float] = {}
         """By a seat's phone id, for each seat that has had a phone this evening."""
 
     @property
-    def settings(self) -> Settings:
-        return self._settings
-
-    @property
     def players(self) -> tuple[Entrant, ...]:
-        return self._settings.players
+        return self.settings.players
 
     @property
     def view(self) -> View | None:
@@ -80,7 +76,7 @@ class Guests:
     def returning(self) -> list[Entrant]:
         """The phone players, seated or resting, whose name any phone may take."""
         taken = {name_key(guest.player.name) for guest in self.joined if guest.is_there}
-        known = (*self.players, *self._settings.resting)
+        known = (*self.players, *self.settings.resting)
         return [player for player in known if player.phone and name_key(player.name) not in taken]
 
     def find(self, token: str) -> Guest | None:
@@ -127,7 +123,7 @@ class Guests:
     def update(self) -> None:
         """Take in the table's changes, and ask set-up for seats to be given and freed."""
         setup, now = self._table.evening.setup, time.perf_counter()
-        self._settings = self._table.evening.settings
+        self.settings = self._table.evening.settings
         for guest in self.joined:
             if seat := next((p for p in self.players if p.phone == guest.player.phone), None):
                 guest.player, guest.seated = seat, True
@@ -165,7 +161,7 @@ class Guests:
         empty = self._empty(self.players)
         occupied = (player for player in self.players if player not in empty)
         check_room(name, (*occupied, *(guest.player for guest in self.waiting)))
-        return on_a_phone(self._settings, name)
+        return on_a_phone(self.settings, name)
 
     def _drop(self, guest: Guest) -> None:
         guest.uplink.close()
