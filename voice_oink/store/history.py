@@ -167,6 +167,12 @@ def left_by(seated: Sequence[Entrant], deck: Deck = FARM) -> list[Part]:
     return found
 
 
+def rename_deck(was: str, name: str) -> None:
+    """So that a game that was left with it is still found."""
+    with _opened(write=True) as db:
+        db.execute("UPDATE parts SET deck = ? WHERE deck = ?", [name, was])
+
+
 def played_by(player: Entrant) -> Iterator[tuple[str, str, Part]]:
     """Each of their parts, with the local day on which it began, and their name in it."""
     with _opened() as db:

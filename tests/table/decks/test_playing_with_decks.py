@@ -1,6 +1,7 @@
 """The rules, the bots, the lessons, the farm and a game that was left all follow the deck."""
 
 import re
+from functools import partial
 
 import pytest
 from a_deck import typed_deck, words_deck
@@ -18,7 +19,7 @@ from voice_oink.game.events import Mistake, Press, Reveal, Won
 from voice_oink.game.rules import Level, Speed
 from voice_oink.heard import Command
 from voice_oink.settings import Entrant, new_family
-from voice_oink.store.decks import find_deck
+from voice_oink.store.decks import deck_to_change, find_deck
 from voice_oink.table.news import Phase, View
 
 TEN = "apple bucket castle dolphin engine feather guitar hammer igloo jacket".split()  # noqa: SIM905
@@ -138,3 +139,16 @@ def test_a_player_who_is_named_like_a_call_is_not_named_aloud(tmp_path):
     deck = find_deck(str(words_deck(tmp_path, "rose", "tulip")))
     names = seated(deck, Entrant("Rose"), KIM).machine.family.seating.script.names
     assert names == {"Rose": "Player one", "Kim": "Kim"}
+
+
+def test_a_game_that_was_left_follows_its_deck_to_a_new_name():
+    dry = started(deck_to_change("words"), KIM, LEE, practice=False)
+    dry.machine.set_up()
+    dry.wait(0.3)
+    editor = dry.setup.decks
+    for step in (partial(editor.open, "My deck"), partial(editor.rename, "Zoo"), editor.close):
+        step()
+        dry.wait()
+    dry.click(Command.START)
+    dry.wait(0.3)
+    assert (dry.view.deck.name, dry.view.going_on) == ("Zoo", True)

@@ -1,7 +1,7 @@
 """Carries out the evening's requests to the home folder. It is slow, so a worker calls it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from voice_oink.errors import OinkError
 from voice_oink.game.cards import Deck
@@ -60,7 +60,11 @@ def _save_deck(asked: effects.SaveDeck) -> Deck:
                 write_audio(path, 1, [content])
         except OSError as error:
             raise unwritable(path, error) from error
-    return decks.save_deck(asked.deck, asked.was)
+    deck = decks.save_deck(asked.deck, asked.was)
+    if deck.name != asked.was:
+        with suppress(OinkError):  # The deck is saved, and the next game reports a bad history.
+            history.rename_deck(asked.was, deck.name)
+    return deck
 
 
 def _recall(settings: Settings, notice: Callable[[str], None], *, remember: bool) -> effects.Past:
