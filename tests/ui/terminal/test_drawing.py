@@ -15,6 +15,7 @@ from voice_oink.game.events import (
     Ignored,
     Mistake,
     Over,
+    Paced,
     PhotoFinish,
     Place,
     Reveal,
@@ -29,7 +30,18 @@ from voice_oink.hearing.commands import PHRASES
 from voice_oink.settings import Entrant, Settings
 from voice_oink.table.evening.phrases import MENU_ITEMS
 from voice_oink.table.feedback import overheard
-from voice_oink.table.news import Levels, Menu, Notice, Overheard, Phase, SeatView, View
+from voice_oink.table.news import (
+    Levels,
+    MatchView,
+    Menu,
+    Notice,
+    Overheard,
+    PartyView,
+    Phase,
+    SeatView,
+    Streak,
+    View,
+)
 from voice_oink.ui.terminal.drawing import Drawing
 from voice_oink.ui.terminal.lines import line
 from voice_oink.ui.terminal.screens import plain_lines
@@ -71,6 +83,17 @@ def test_a_game_together_shows_the_barn_and_the_fox_and_a_gentle_one_no_numbers(
     assert "takes" not in picture and "12" not in picture
     gentle = drawn(replace(VIEW, chase=Chase(barn_for(1.8, gentle=True))))
     assert "COW" in gentle and not any(sign in gentle for sign in ("4", "●", "fox"))
+
+
+def test_a_party_leaves_room_for_the_streak_the_twist_and_the_sign_that_it_is_recorded():
+    party = PartyView(MatchView(2, 3), "Cows and cats swap noises", streak=Streak(10, 12))
+    view = replace(VIEW, stack=12, pace=2.55, commands={Command.SLOWER: ""}, recording="monday")
+    picture = drawn(replace(view, party=party))
+    assert all(part in picture for part in ("RECORDING", "best 12", party.twist, "game 2 of 3"))
+
+
+def test_a_pace_of_one_second_is_not_in_the_plural():
+    assert line(Paced(0, 1.0)) == "Each card now has 1 second"
 
 
 def test_a_verdict_says_who_won_why_and_by_how_many_milliseconds():

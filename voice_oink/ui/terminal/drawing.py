@@ -50,7 +50,7 @@ class Drawing:
             self._heading(),
             self._middle(),
             _line(f" {self._view.caption}", "italic"),
-            _line(f" {self._standing_rule()}", "bold yellow"),
+            _line(f" {self._goal()}", "bold yellow"),
             self._seats(),
             Text(),
             *warnings[:1],
@@ -58,11 +58,13 @@ class Drawing:
             *warnings[1:],
         )
 
-    def _standing_rule(self) -> str:
+    def _goal(self) -> str:
         if chase := self._view.chase:
             limit = f" Call within {chase.barn.limit:.1f} s." if chase.barn.limit else ""
             return " ".join(phrases.chase(chase)) + limit
-        return f"Twist: {self._view.party.twist}" if self._view.party.twist else ""
+        party = self._view.party
+        streak = party.streak and f"Streak {party.streak.now}, best {party.streak.to_beat}."
+        return " ".join(filter(None, [streak, party.twist and f"Twist: {party.twist}"]))
 
     def _signs(self, text: str) -> str:
         return text.translate(_TO_ASCII) if self._ascii_only else text
@@ -75,8 +77,6 @@ class Drawing:
             facts.append(f"{view.pace:g} s a card")
         if match := view.party.match:
             facts.insert(0, f"game {match.game} of {match.games}")
-        if streak := view.party.streak:
-            facts.append(f"streak {streak.now}, best {streak.to_beat}")
         heading = _line(" VOICE OINK ", "")
         heading.stylize("bold reverse bright_magenta")
         heading.append(self._signs(f"  {' · '.join([self._phase, *facts])}  "))

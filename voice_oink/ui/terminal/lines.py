@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from voice_oink.game import events
 from voice_oink.game.rules import Penalty
 from voice_oink.settings import Entrant, Settings
+from voice_oink.table.evening.phrases import pace
 from voice_oink.ui.console import plain
 from voice_oink.wording import count, listed
 
@@ -53,7 +54,7 @@ def _course(event: events.Event) -> str | None:
         case events.Resumed():
             return "Playing again"
         case events.Paced(automatic=False):
-            return f"Each card now has {event.pace:g} seconds"
+            return pace(event.pace).rstrip(".")
         case events.BackIn():
             return f"{event.player} is back in"
         case events.Handicaps():
