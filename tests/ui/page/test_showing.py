@@ -191,6 +191,7 @@ def test_the_second_half_of_a_double_click_lands_on_nothing(page, stage, counted
 def test_a_double_click_undoes_once(page, stage):
     stage.show(*TABLE["paused"])
     page.get_by_role("button", name=phrase(Command.UNDO)).dblclick()
+    assert page.evaluate("getSelection().toString()") == ""
     assert asked(page, stage) == ["undo"]
 
 
@@ -217,3 +218,36 @@ def test_a_name_half_typed_outlasts_news_from_the_game(page, stage):
     expect(page.get_by_text(re.compile("how to share"))).to_be_visible()
     expect(name).to_have_value("Bea")
     expect(name).to_be_focused()
+
+
+def test_a_field_that_was_only_tabbed_into_follows_the_game_and_can_be_typed_over(page, stage):
+    (screen,) = setup_screens(TWO)["deck editor"]
+    stage.show(screen)
+    page.get_by_label("Name of card 1", exact=True).press("Tab")
+    first, *others = screen["editing"]["kinds"]
+    kinds = [first | {"name": "Owl", "call": "Owl"}, *others]
+    stage.show(screen | {"editing": screen["editing"] | {"kinds": kinds}})
+    expect(page.locator(":focus")).to_have_value("Owl")
+    page.keyboard.type("hoot")
+    expect(page.locator(":focus")).to_have_value("hoot")
+
+
+def test_a_refusal_in_set_up_goes_with_the_next_change_once_it_could_be_read(page, stage):
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    refusal = {"kind": "notice", "text": "Choose another name.", "aloud": False}
+    stage.show(*setup_screens(TWO)["set-up"], refusal)
+    expect(page.get_by_text(refusal["text"])).to_be_visible()
+    for still_shown in (1, 0):
+        page.get_by_role("button", name="Little").nth(still_shown).click()
+        assert page.get_by_text(refusal["text"]).count() == still_shown
+        page.clock.run_for(2500)
+
+
+def test_a_wrong_answer_to_a_lesson_brings_no_monkey(page, stage):
+    screen, (*_, mistake) = TABLE["playing"][0], TABLE["monkey"]
+    for lesson, monkeys in ((TABLE["lesson"][0]["view"]["lesson"], 0), (None, 1)):
+        read = {"kind": "read", "text": f"{monkeys} monkeys"}
+        stage.show(screen | {"view": screen["view"] | {"lesson": lesson}}, mistake, read)
+        expect(page.get_by_role("log")).to_contain_text(read["text"])
+        assert page.get_by_alt_text("The monkey").count() == monkeys

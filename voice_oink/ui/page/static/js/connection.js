@@ -3,6 +3,8 @@
 const RETRY_MS = 1000;
 let socket;
 
+export const requests = new EventTarget();
+
 export function connect(receive) {
   socket = new WebSocket(`ws://${location.host}/socket`);
   let goodbye = false;
@@ -20,6 +22,7 @@ export function connect(receive) {
 
 export function send(action, details = {}) {
   if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ action, ...details }));
+  requests.dispatchEvent(new Event("sent"));
 }
 
 // A browser may keep a page that was left, for its Back button. The game must know that it has gone.

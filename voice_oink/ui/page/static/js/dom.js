@@ -90,13 +90,17 @@ function update(node, wanted) {
     else node.removeAttribute(name);
   }
   patch(node, wanted.children);
-  showValue(node, wanted);
+  showValue(node, wanted, before.attributes.value);
 }
 
 /** Once a person has touched a field, its attributes no longer decide what it shows. */
-function showValue(node, { tag, attributes, children }) {
+function showValue(node, { tag, attributes, children }, was) {
   if (tag === "select")
     node.selectedIndex = children.findIndex((option) => option.attributes.selected);
   else if (attributes.type === "checkbox") node.checked = attributes.checked;
   else if (tag === "input" && node !== document.activeElement) node.value = attributes.value;
+  else if (tag === "input" && node.value === was && attributes.value !== was) {
+    node.value = attributes.value; // It has the focus, but nothing has been typed yet.
+    node.select();
+  }
 }

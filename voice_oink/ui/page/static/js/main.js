@@ -3,12 +3,12 @@
 import { picturesLoaded, useArt } from "./art.js";
 import { keepAwake } from "./awake.js";
 import { signScreen } from "./boards.js";
-import { connect } from "./connection.js";
+import { connect, requests } from "./connection.js";
 import { showLevels } from "./controls.js";
 import { build, byId, h, patch } from "./dom.js";
 import { namesDialog } from "./farm.js";
 import { listenToKeys } from "./keys.js";
-import { changes, dropNotices, moments, showFor, showNotice } from "./moments.js";
+import { changes, dropNotices, hideSeenNotices, moments, showFor, showNotice } from "./moments.js";
 import { flyStack, throwConfetti } from "./motion.js";
 import { phoneDialog } from "./phones.js";
 import { timePlayheads } from "./party.js";
@@ -55,7 +55,7 @@ const EVENTS = {
     if (chase ? isWon(chase) && !isGentle(shown.view) : !unfinished) throwConfetti();
   },
   mistake(mistake) {
-    if (shown.view.chase) return; // Nobody is blamed.
+    if (shown.view.chase || shown.view.lesson) return; // Nobody is blamed.
     showFor(2.5, `said ${mistake.player}`, { text: `${mistake.call}? No!`, understood: false });
     if (mistake.penalty !== "monkey") return;
     showFor(2.5, `monkey ${mistake.player}`, true);
@@ -115,6 +115,8 @@ function draw() {
 }
 
 changes.addEventListener("change", draw);
+// In set-up a notice is mostly a refusal, which the next change answers.
+requests.addEventListener("sent", () => shown.kind === "setup" && hideSeenNotices());
 listenToKeys(() => (["table", "setup"].includes(shown.kind) ? shown : null));
 draw();
 await picturesLoaded;

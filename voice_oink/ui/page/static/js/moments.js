@@ -19,7 +19,11 @@ export const openDialog = (which) => showFor(Infinity, "dialog", which);
 export const closeDialog = () => hide("dialog");
 
 const NOTICE = "notice ";
-export const showNotice = (text) => showFor(6 + text.length / 12, NOTICE + text, text);
+// A click can bring a refusal itself, by leaving a field, and must not then take it away unread.
+const GLANCE_MS = 2000;
+export const showNotice = (text) => showFor(6 + text.length / 12, NOTICE + text, { text, at: Date.now() });
 export const dropNotices = (texts) => texts.forEach((text) => moments.delete(NOTICE + text));
-export const notices = () =>
-  [...moments].filter(([key]) => key.startsWith(NOTICE)).map(([, text]) => text);
+const shownNotices = () => [...moments].filter(([key]) => key.startsWith(NOTICE));
+export const notices = () => shownNotices().map(([, { text }]) => text);
+export const hideSeenNotices = () =>
+  shownNotices().forEach(([key, { at }]) => Date.now() - at > GLANCE_MS && hide(key));
