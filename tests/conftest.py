@@ -25,6 +25,8 @@ os.environ.setdefault("OINK_MODEL", str(Path(__file__).parents[1] / ".cache" / "
 # Nor does any test reach the real microphones and speaker through a desktop's sound server.
 os.environ["PULSE_SERVER"] = f"unix:{os.devnull}"
 os.environ["WAKEPY_FAKE_SUCCESS"] = "1"  # Or keep its screen on.
+# The libraries are installed uncompiled, so each command that a test starts would compile them.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # Started in the background, the tests would hand these down, ignored, to every game.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)

@@ -295,8 +295,9 @@ def leaves(listing, path=()):
             yield from leaves(item.choose(), (*path, item.text))
 
 
-def test_nothing_that_the_spoken_menu_offers_is_refused():
+def test_nothing_that_the_spoken_menu_offers_is_refused(oink_home):
     def menu():
+        (oink_home / "settings.json").unlink(missing_ok=True)  # Reading it takes most of the time.
         players = Entrant("Ann"), Entrant("Bo", "Karaoke"), Entrant("Robot", bot=Speed.SLOW)
         dry = Dry.in_set_up(*players, resting=(Entrant("Cy", "Karaoke", 2),))
         return dry, SetupMenu(dry.setup, ()).main()
