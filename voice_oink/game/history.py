@@ -202,15 +202,14 @@ class Chronicle:
             case _ if self._ledger is not before:
                 number = self._ledger.touched[-1]
                 case, now = self._ledger.cases[number], self._ledger.upheld.get(number)
-                card = self._this_part[ms(case.of)]
+                turn = self.turn_at(case.of)
                 if case.mistake:
-                    turn = self.turns[card]
                     (turn.mistakes.add if now else turn.mistakes.discard)(case.mistake)
                     (turn.pardoned.discard if now else turn.pardoned.add)(case.mistake)
                 else:
-                    self.turns[card].taken = now if isinstance(now, Taken) else None
+                    turn.taken = now if isinstance(now, Taken) else None
                     if isinstance(event, Taken):
-                        self.turns[card].first_takers = names(event)
+                        turn.first_takers = names(event)
 
     @property
     def seconds_a_card(self) -> float | None:
@@ -218,9 +217,13 @@ class Chronicle:
         gaps = (b.reveal.at - a.reveal.at for a, b in pairwise(self.turns))
         return mean(played) if (played := [gap for gap in gaps if 0 < gap < _A_BREAK]) else None
 
+    def turn_at(self, at: float) -> Turn:
+        """The card of this part that came up then."""
+        return self.turns[self._this_part[ms(at)]]
+
     def stands(self, at: float) -> bool:
         """Whether the stack of the card with this `at` is with whoever the referee gave it to."""
-        turn = self.turns[self._this_part[ms(at)]]
+        turn = self.turn_at(at)
         return turn.taken is not None and turn.takers == turn.first_takers
 
     def runs(self, name: str) -> list[int]:

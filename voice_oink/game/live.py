@@ -161,9 +161,8 @@ class Game:
     def to_revise(self, *, redo: bool) -> Ruled | None:
         """The last verdict or gift that stands, or for a `redo` the last that was undone."""
         ledger = self.board.ledger
-        number = next(reversed(ledger.undos), None) if redo else ledger.latest()
-        case = None if number is None else ledger.cases[number]
-        return Ruled(case.of, case.mistake) if case else None
+        cases = (ledger.cases[n] for n in reversed(ledger.undos if redo else [*ledger.upheld]))
+        return next(filter(self._is_listed, (Ruled(case.of, case.mistake) for case in cases)), None)
 
     def missed_by(self, player: str) -> Ruled | None:
         """The stack on which their call was not understood."""
@@ -184,7 +183,7 @@ class Game:
         return self._cue(Corrected(self.seconds, to, of=ruled.of, onset=next(theirs, None)))
 
     def reviews(self) -> list[Review]:
-        return reviews(self.board, self._contests)
+        return [one for one in reviews(self.board, self._contests) if self._is_listed(one.ruled)]
 
     def stop(self) -> list[Event]:
         unfinished = bool(self._referee.undecided or self.turn)
@@ -262,6 +261,11 @@ class Game:
     @property
     def seconds(self) -> float:
         return self._referee.now / 1000
+
+    def _is_listed(self, ruled: Ruled) -> bool:
+        """A wrong answer to a lesson is taken back at once, and is not to be counted again."""
+        turn = self.chronicle.turn_at(ruled.of)
+        return not (turn.lesson and ruled.mistake in turn.pardoned)
 
     def _recall(self, part: Part) -> None:
         """Play an earlier part's events through the same dealer, scoreboard, pace and chronicle.

@@ -77,6 +77,14 @@ def test_a_wrong_answer_to_a_lesson_costs_nothing_and_can_be_put_right():
     assert dry.view.chase.steps == 0
 
 
+def test_a_wrong_answer_to_a_lesson_is_not_offered_for_correction():
+    dry = to_first_lesson()
+    dry.quiet()
+    dry.shout(next(call for call in CALLS.values() if call != dry.due()))
+    assert dry.all(Mistake)
+    assert (dry.view.reviews, Command.REDO in dry.view.commands) == ((), False)
+
+
 def test_a_lesson_that_nobody_answers_is_asked_again_and_costs_nothing():
     dry = to_first_lesson()
     to_next_card(dry)
