@@ -62,9 +62,9 @@ class Drawing:
         if chase := self._view.chase:
             limit = f" Call within {chase.barn.limit:.1f} s." if chase.barn.limit else ""
             return " ".join(phrases.chase(chase)) + limit
-        party = self._view.party
-        streak = party.streak and f"Streak {party.streak.now}, best {party.streak.to_beat}."
-        return " ".join(filter(None, [streak, party.twist and f"Twist: {party.twist}"]))
+        streak, twist = self._view.party.streak, self._view.party.twist
+        best = f"Streak {streak.now}, best {streak.to_beat}. " if streak else ""
+        return f"{best}Twist: {twist}" if twist else best
 
     def _signs(self, text: str) -> str:
         return text.translate(_TO_ASCII) if self._ascii_only else text
