@@ -1,18 +1,25 @@
 """The rules, the bots, the lessons, the farm and a game that was left all follow the deck."""
 
 import re
+from functools import partial
 
 import pytest
 from a_deck import typed_deck, words_deck
 from table.dry import KIM, LEE, Dry
-from table.family.a_family import FAMILY, next_day, play_out, to_next_card, together
+from table.family.a_family import (
+    FAMILY,
+    next_day,
+    play_out,
+    play_until_taught,
+    to_next_card,
+    together,
+)
 
 from voice_oink.game.events import Mistake, Press, Reveal, Won
 from voice_oink.game.rules import Level, Speed
 from voice_oink.heard import Command
 from voice_oink.settings import Entrant, new_family
-from voice_oink.store.decks import find_deck
-from voice_oink.store.settings_file import load_settings
+from voice_oink.store.decks import deck_to_change, find_deck
 from voice_oink.table.news import Phase, View
 
 TEN = "apple bucket castle dolphin engine feather guitar hammer igloo jacket".split()  # noqa: SIM905
@@ -62,12 +69,7 @@ def test_words_are_taught_in_play_and_the_host_never_says_one_while_a_card_is_op
         while_open.extend(dry.said[said:])
         return due
 
-    for _ in range(6):
-        play_out(dry, answer)
-        if not load_settings().practice:
-            break
-        dry.click(Command.AGAIN)
-        dry.next(Reveal)
+    play_until_taught(dry, answer)
     assert sorted(lessons) == sorted([*deck.calls, "sum"])
     assert "What is in the picture?" in while_open
     assert not re.search("|".join(deck.calls), " ".join(while_open), re.IGNORECASE)
@@ -137,3 +139,16 @@ def test_a_player_who_is_named_like_a_call_is_not_named_aloud(tmp_path):
     deck = find_deck(str(words_deck(tmp_path, "rose", "tulip")))
     names = seated(deck, Entrant("Rose"), KIM).machine.family.seating.script.names
     assert names == {"Rose": "Player one", "Kim": "Kim"}
+
+
+def test_a_game_that_was_left_follows_its_deck_to_a_new_name():
+    dry = started(deck_to_change("words"), KIM, LEE, practice=False)
+    dry.machine.set_up()
+    dry.wait(0.3)
+    editor = dry.setup.decks
+    for step in (partial(editor.open, "My deck"), partial(editor.rename, "Zoo"), editor.close):
+        step()
+        dry.wait()
+    dry.click(Command.START)
+    dry.wait(0.3)
+    assert (dry.view.deck.name, dry.view.going_on) == ("Zoo", True)
