@@ -27,8 +27,7 @@ from voice_oink.hearing.voices.takes import Flaw, trim
 from voice_oink.store.model import chosen_model, model_folder
 from voice_oink.table.spot import Search, Spotted, Spotting
 
-GRAMMAR = "stock Vosk, told the words"
-COLUMNS = (OURS, STOCK, GRAMMAR)
+COLUMNS = (OURS, STOCK)
 _TAUGHT, _TAKES, _WORDS = 5, 3, 30
 _SCORES = (0.0, 0.5, 0.7, 0.85, 0.95, 1.001)
 
@@ -80,14 +79,18 @@ class Bench:
                 judged += [(one.score, one.call == word) for one in found]
         yield from _calibration("single words", judged)
 
-    def in_talk(self, *, peers: bool) -> Iterator[Row]:
+    def in_talk(self, *, peers: bool, every: int) -> Iterator[Row]:
         """The words are the commonest there of five letters or more."""
         talk = recordings(self._audio, self._part, "children", "adults")
         counts = Counter(word for one in talk for word in set(one.text.split()) if len(word) > 4)
         words = [word for word, _ in counts.most_common(_WORDS)]
+        talk = talk[::every]
         search = Search(lambda: self._recogniser, words, in_talk=True, threshold=0)
         found: dict[str, list[list[tuple[str, float]]]] = defaultdict(list)
         judged, seconds, errors = [], 0.0, []
+        vosk.SetLogLevel(-2)
+        stock = vosk.Model(str(self._model)) if peers else None
+        aligner = pocketsphinx.Decoder(samprate=RATE, lm=None, loglevel="FATAL", bestpath=False)
         for first in range(0, len(talk), 20):
             some = talk[first : first + 20]
             audio, shouts = self._scene([one.samples for one in some])
@@ -102,10 +105,10 @@ class Bench:
                         if each.certainty >= Certainty.LIKELY
                     ]
                 )
-                errors += _onset_errors(one, shout, found[OURS][-1])
-            for name, grammar in ((STOCK, ()), (GRAMMAR, words)) if peers else ():
-                heard_words = [one for one in self._stock(audio, grammar) if one.call in words]
-                found[name] += [
+                errors += _onset_errors(aligner, one, shout, found[OURS][-1])
+            if stock:
+                heard_words = [one for one in _transcribed(audio, stock) if one.call in words]
+                found[STOCK] += [
                     [(w.call, w.onset) for w in ws] for ws in _by_sound(heard_words, shouts)
                 ]
         hits, false = {}, {}
@@ -138,19 +141,16 @@ class Bench:
         audio, shouts = self._scene([clip for _, clip in said])
         return _by_sound(_spotted(audio, search), shouts)
 
-    def _stock(self, audio: Samples, words: Sequence[str]) -> Iterator[Spotted]:
-        """With its whole language model, or with a grammar of these words and [unk]."""
-        vosk.SetLogLevel(-2)
-        grammar = [json.dumps([*words, "[unk]"])] if words else []
-        recogniser = vosk.KaldiRecognizer(vosk.Model(str(self._model)), RATE, *grammar)
-        recogniser.SetWords(True)
-        pieces = np.array_split((audio[:, 0] * 32767).astype("<i2"), len(audio) // 1600)
-        results = [
-            recogniser.Result() for one in pieces if recogniser.AcceptWaveform(one.tobytes())
-        ]
-        for result in [*results, recogniser.FinalResult()]:
-            for word in json.loads(result).get("result", []):
-                yield Spotted(1, word["word"], word["start"], word["end"], 0, Certainty.LIKELY)
+
+def _transcribed(audio: Samples, model: vosk.Model) -> Iterator[Spotted]:
+    """By stock Vosk, with its whole language model."""
+    recogniser = vosk.KaldiRecognizer(model, RATE)
+    recogniser.SetWords(True)
+    pieces = np.array_split((audio[:, 0] * 32767).astype("<i2"), len(audio) // 1600)
+    results = [recogniser.Result() for one in pieces if recogniser.AcceptWaveform(one.tobytes())]
+    for result in [*results, recogniser.FinalResult()]:
+        for word in json.loads(result).get("result", []):
+            yield Spotted(1, word["word"], word["start"], word["end"], 0, Certainty.LIKELY)
 
 
 def _takes(clips: Sequence[Samples]) -> tuple[Samples, ...]:
@@ -166,11 +166,12 @@ def _by_sound(found: Sequence[Spotted], shouts: Sequence[Shout]) -> list[list[Sp
     return [[one for one in found if first <= one.onset < last] for first, last in pairwise(edges)]
 
 
-def _onset_errors(said: Recording, shout: Shout, found: Sequence[tuple[str, float]]) -> list[float]:
+def _onset_errors(
+    decoder: pocketsphinx.Decoder, said: Recording, shout: Shout, found: Sequence[tuple[str, float]]
+) -> list[float]:
     """Against where PocketSphinx aligns each word in the dry recording: a model's label."""
     if not (found := [(word, at) for word, at in found if word in said.text.split()]):
         return []
-    decoder = pocketsphinx.Decoder(samprate=RATE, lm=None, loglevel="FATAL", bestpath=False)
     if not all(map(decoder.lookup_word, said.text.split())):
         return []
     decoder.set_align_text(said.text)
@@ -196,10 +197,12 @@ def main() -> None:
     parser.add_argument("audio", type=Path, metavar="AUDIO_FOLDER")
     parser.add_argument("--part", choices=(REPORT, TUNE), default=REPORT)
     parser.add_argument("--ours", action="store_true", help="leave stock Vosk out")
+    parser.add_argument("--every", type=int, default=1, help="take one sentence in so many")
     args = parser.parse_args()
     bench = Bench(args.audio, args.part, chosen_model() or model_folder())
     print(heading(COLUMNS))
-    for rows in (bench.taught(), bench.words(), bench.in_talk(peers=not args.ours)):
+    in_talk = bench.in_talk(peers=not args.ours, every=args.every)
+    for rows in (bench.taught(), bench.words(), in_talk):
         for row in rows:
             print(row.line(COLUMNS), flush=True)
 

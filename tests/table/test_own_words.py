@@ -1,15 +1,21 @@
 """The spotter with a program's own sounds and words: examples, scores, and words inside talk."""
 
 import json
+import os
+import shutil
 
 import numpy as np
 import pytest
 import soundfile
-from hearing.listening import hiss, laid, missed
+from bench import manners
+from hearing.listening import hiss, laid
 from synthetic import hum, words
 
 from voice_oink import OinkError, Spotter, example, spot
 from voice_oink.block import RATE
+from voice_oink.hearing.recognise.recogniser import NoRecogniser
+from voice_oink.hearing.recognise.vosk_recogniser import VoskRecogniser, _only_words
+from voice_oink.table.spot import Search, Spotting
 
 
 @pytest.fixture(autouse=True)
@@ -71,7 +77,7 @@ def test_a_threshold_is_the_least_score_that_is_reported(saved):
     assert spot(path, threshold=doubtful.score + 0.001) == [clear]
 
 
-@pytest.mark.parametrize("voice", ["slt", missed("the word is not found", "awb")])
+@pytest.mark.parametrize("voice", ["slt", "awb"])
 def test_a_word_is_found_inside_a_sentence_only_when_asked(saved, voice):
     before, word, after = (words(text, voice) for text in ("I would like a", "banana", "for tea"))
     others = words("the man ran to the van with a bandage", voice)
@@ -87,9 +93,48 @@ def test_each_word_of_several_in_one_sentence_is_found_in_order(command, saved):
     assert [line.split()[-1] for line in done.stdout.splitlines()] == ["yellow", "tomato", "window"]
 
 
+def fed(audio, size, **options):
+    spotter = Spotter(channels=audio.shape[1], in_talk=True, **options)
+    blocks = (audio[at : at + size] for at in range(0, len(audio), size))
+    return [one for block in blocks for one in spotter.feed(block)] + spotter.finish()
+
+
+def test_a_word_in_talk_is_one_result_at_any_microphones_and_in_any_blocks():
+    first, second = words("the yellow house is mine"), words("my house is ice cream", "rms")
+    audio = hiss(laid(6, 2, (2, 0.5, first), (1, 3, second)), 1e-3)
+    found = fed(audio, 333, calls=["house", "ice cream"])
+    assert [(f.channel, f.call) for f in found] == [(2, "house"), (1, "house"), (1, "ice cream")]
+    assert fed(audio, len(audio), calls=["house", "ice cream"]) == found
+
+
+def test_talk_that_never_pauses_gives_each_word_once_while_it_goes_on():
+    sentence = manners.trimmed(words("and then the window was open"))
+    audio = hiss(np.pad(np.tile(sentence, 6), (RATE, 0))[:, None], 1e-3)
+    found = fed(audio, 4000, calls=["window"])
+    assert np.diff([f.onset for f in found]) == pytest.approx([len(sentence) / RATE] * 5, abs=0.1)
+    assert all(0 <= one.decided - one.end < 6 for one in found)
+
+
+def test_a_word_that_is_said_alone_is_one_result_in_talk_too(saved):
+    found = spot(
+        saved("a.wav", words("banana"), words("oink")), calls=["banana", "oink"], in_talk=True
+    )
+    assert [one.call for one in found] == ["banana", "oink"]
+
+
+def test_a_model_that_cannot_search_talk_says_so(model, tmp_path):
+    bare = shutil.copytree(model, tmp_path / "model", copy_function=os.symlink)
+    (bare / "graph/Gr.fst").unlink()
+    (bare / "graph/Gr.fst").write_bytes(_only_words((model / "graph/Gr.fst").read_bytes()))
+    for load in (NoRecogniser, lambda: VoskRecogniser(bare)):
+        with pytest.raises(OinkError, match=r"can't find words inside talk.*oink model install"):
+            Spotting(Search(load, ["banana"], in_talk=True), 1, "the audio")
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
+        ({"calls": ["xqzzy"], "in_talk": True}, 'know "xqzzy"'),
         ({"threshold": 90}, "from 0 to 1"),
         ({"threshold": "high"}, "from 0 to 1"),
         ({"threshold": float("nan")}, "from 0 to 1"),

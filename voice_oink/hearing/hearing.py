@@ -16,6 +16,7 @@ Blocks of any size are cut into chunks of 32 ms, and each chunk goes the same wa
     listener.py               opens and ends each microphone's sounds, and times them
     recognise/naming.py       the calls and commands in a sound, each with its odds
     voices/judge.py           where voices are enrolled: who made it, and is it their own sound?
+    recognise/talk.py         where the spotter asks: the given words inside sentences
 
 Three promises let the referee wait for no more than it must:
 
@@ -28,6 +29,7 @@ Three promises let the referee wait for no more than it must:
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -37,15 +39,16 @@ from voice_oink.heard import LONGEST_CALL, Certainty, Heard, Progress, Reason, U
 from voice_oink.hearing.detect.features import FLOOR_SECONDS, Cleaned, TableFeatures
 from voice_oink.hearing.detect.inputs import DcBlocker, Delays
 from voice_oink.hearing.detect.table_network import TableNetwork
-from voice_oink.hearing.detect.tape import LEAD_IN, Tape
+from voice_oink.hearing.detect.tape import LEAD_IN, Look, Tape
 from voice_oink.hearing.dsp.arithmetic import repeatable
 from voice_oink.hearing.dsp.layers import weights_in
 from voice_oink.hearing.dsp.spectra import CHUNK
 from voice_oink.hearing.echo.canceller import EchoFilter
-from voice_oink.hearing.listener import Listener, Microphone
+from voice_oink.hearing.listener import Listener, Microphone, Namer
 from voice_oink.hearing.recognise.naming import namer_for
 from voice_oink.hearing.recognise.recogniser import Recogniser
-from voice_oink.hearing.recognise.scorer import bars
+from voice_oink.hearing.recognise.scorer import Spot, bars
+from voice_oink.hearing.recognise.talk import LONGEST_STRETCH, Finder, TalkListener
 from voice_oink.hearing.recognise.vocabulary import Vocabulary
 from voice_oink.hearing.voices.judge import Judge
 
@@ -81,17 +84,21 @@ class Hearing:
             max(FLOOR_SECONDS, longest + 1),
         )
         self._network = TableNetwork(weights_in("detect/table.npz"), channels)
-        self._tape = Tape(channels, longest + 1)
-        name, numbers = namer_for(recogniser, vocabulary), count(1)
+        named, sought = replace(vocabulary, in_talk=False), vocabulary.sought
+        self._tape = tape = Tape(channels, max(longest + 1, LONGEST_STRETCH / RATE * bool(sought)))
+        name, numbers, late = namer_for(recogniser, named), count(1), self._delays.latest
         # With no recogniser, talk and unenrolled calls can't be ruled out, so nothing is punished.
         most = Certainty.SURE if recogniser.hears_words else Certainty.LIKELY
-        judges = (
-            Judge(m.voices, recogniser.network, most) if m.voices else None for m in microphones
-        )
-        self._listeners = [
-            Listener(self._tape, at, microphone, name, judge, bars(), numbers, self._delays.latest)
-            for at, (microphone, judge) in enumerate(zip(microphones, judges, strict=True))
-        ]
+        self._listeners: list[Listener] = []
+        for at, one in enumerate(microphones):
+            judge = Judge(one.voices, recogniser.network, most) if one.voices else None
+            namer = partial(self._with_half_said, name, judge, at) if judge else name
+            self._listeners.append(Listener(tape, at, one, namer, judge, bars(), numbers, late))
+        self._talk: list[TalkListener] = []
+        if sought:
+            find = Finder(recogniser, sought).finds
+            self._talk = [TalkListener(tape, at, find, numbers, late) for at in range(channels)]
+        self._followers: list[Listener | TalkListener] = [*self._listeners, *self._talk]
         self._pending = np.zeros((0, channels + speaker), np.float32)
         self._taken = self._last_call = 0
         self._recent: list[dict[int, Samples]] = [{} for _ in microphones]
@@ -106,7 +113,7 @@ class Hearing:
             self._taken += CHUNK
             heard += self._step(samples[start : start + CHUNK])
             now = self._taken / RATE
-            settled = min([now - CHUNK / RATE, *(each.settled for each in self._listeners)])
+            settled = min([now - CHUNK / RATE, *(each.settled for each in self._followers)])
             heard.append(Progress(now, settled))
         return heard
 
@@ -118,7 +125,7 @@ class Hearing:
         self._pending = self._pending[:0]
         heard = self._step(rest)
         end = self._taken + self._delays.latest
-        while self._listeners and (self._tape.judged < end or any(x.busy for x in self._listeners)):
+        while self._listeners and (self._tape.judged < end or any(x.busy for x in self._followers)):
             heard += self._step(np.zeros_like(rest))
         return [*heard, Progress(self._taken / RATE, self._taken / RATE)]
 
@@ -134,7 +141,17 @@ class Hearing:
         heard = [each for listener in self._listeners for each in listener.step(self._last_call)]
         for said in [each for each in heard if isinstance(each, Utterance) and each.candidates]:
             heard += [each for listener in self._listeners for each in listener.as_copy(said)]
+        heard += [each for listener in self._talk for each in listener.step()]
         return [self._kept(each) if isinstance(each, Utterance) else each for each in heard]
+
+    def _with_half_said(self, name: Namer, judge: Judge, channel: int, look: Look) -> list[Spot]:
+        """An own sound may have a pause in it, as "i-a" has, so its first part waits for more."""
+        spots = list(name(look))
+        if look.ended and look.onset is not None:
+            sound = self._tape.plain(channel, look.onset - LEAD_IN)
+            if judge.is_half_said(sound, LEAD_IN):
+                spots.append(Spot("", look.onset, look.end, under_way=True, half_a_command=True))
+        return spots
 
     def _cleaned(self, samples: Samples) -> Cleaned:
         heard = self._delays.aligned(self._dc_blocker.centred(samples[:, : len(self._listeners)]))

@@ -162,14 +162,25 @@ class OnsetOrder:
                 case Utterance():
                     del self._sounding[item.number]
                     if item.candidates and self._reports(item.candidates[0]):
-                        self._waiting.append(item)
-                        self._waiting.sort(key=lambda said: (said.onset, said.channel))
+                        self._wait(item)
                 case Progress():
                     settled = min([item.settled, *self._sounding.values()])
                     while self._waiting and self._waiting[0].onset <= settled:
                         yield self._waiting.pop(0)
 
+    def _wait(self, said: Utterance) -> None:
+        """A word that is searched for in talk may be named by itself too. The surer stands."""
+        same = [said, *(one for one in self._waiting if _is_the_same(one, said))]
+        surest = max(same, key=lambda one: (one.candidates[0].certainty, one.candidates[0].score))
+        self._waiting = [*(one for one in self._waiting if one not in same), surest]
+        self._waiting.sort(key=lambda one: (one.onset, one.channel))
+
     def _reports(self, best: Candidate) -> bool:
         if self._threshold is None:
             return best.certainty >= Certainty.LIKELY
         return round(best.score, 3) >= self._threshold
+
+
+def _is_the_same(one: Utterance, other: Utterance) -> bool:
+    alike = (one.channel, one.candidates[0].call) == (other.channel, other.candidates[0].call)
+    return alike and other.onset < (one.onset + one.end) / 2 < other.end

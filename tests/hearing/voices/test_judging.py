@@ -142,6 +142,17 @@ def test_an_own_sound_counts_when_it_is_said_twice_or_drawn_out(hear):
     assert list(map(meaning, heard)) == ["moo", "moo"]
 
 
+def test_an_own_sound_with_a_pause_in_it_is_heard_to_its_end(hear):
+    def paused(stretch):
+        first, second = (words(text, "slt", stretch) for text in ("key", "vaca"))
+        return one_after_another(first, second, rooms.span(first)[1] / RATE + 0.22)
+
+    [said] = hear([Voice("Ann", {"moo": (paused(0.9), paused(1.2))})], paused(1.05))
+    assert meaning(said) == "moo"
+    assert said.candidates[0].certainty >= Certainty.LIKELY
+    assert said.end - said.onset > np.ptp(rooms.span(paused(1.05))) / RATE - 0.15
+
+
 def test_one_sound_counts_short_held_or_doubled_and_nothing_else_does(hear):
     voice = Voice("Ann", {ONE_SOUND: hums()}, OneSound.ENROLLED)
     sounds = hum(0.33, 174), hum(2.0), hum(3.0), doubled(hum())
@@ -188,6 +199,13 @@ def test_an_own_sound_is_not_punished_for_resembling_another_call(recogniser):
     said = judged([voice], recogniser.network, again("boo"), candidates=misheard)
     assert meaning(said) == "woof"
     assert Candidate("moo", Certainty.SURE) not in said.candidates
+
+
+def test_a_sound_that_was_taught_for_two_calls_can_win_but_is_not_punished(recogniser):
+    voice = Voice("Ann", {"woof": takes("bella"), "moo": takes("bella")})
+    said = judged([voice], recogniser.network, again("bella"), reason=Reason.NOT_UNDERSTOOD)
+    (best,) = said.candidates
+    assert (best.certainty, best.score) == (Certainty.POSSIBLE, pytest.approx(0.5, abs=0.05))
 
 
 def test_a_neighbour_or_the_announcer_is_never_a_players_any_sound():

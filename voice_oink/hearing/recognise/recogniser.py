@@ -1,6 +1,6 @@
 """The small interface behind which a speech recogniser names one sound."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,6 +11,14 @@ from voice_oink.hearing.recognise.acoustic import Network
 
 class BadModelError(OinkError):
     """The model itself is at fault, and not the computer that it is on."""
+
+
+class NoTalkError(OinkError):
+    def __init__(self) -> None:
+        super().__init__(
+            "This speech model can't find words inside talk. Run `oink model install` for "
+            "vosk-model-small-en-us-0.15, which can, or listen for words that are said alone."
+        )
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,21 @@ Decoder = Callable[[Samples], list[Hypothesis]]
 """Gives a sound's hypotheses, the likeliest first."""
 
 
+@dataclass(frozen=True)
+class Word:
+    """One word of a transcript. Times are samples from the sound's start."""
+
+    text: str
+    start: int
+    end: int
+    confidence: float
+    boost: float
+    """What was added to its log chance in the language model."""
+
+
+Transcriber = Callable[[Samples], list[Word]]
+
+
 class Recogniser(Protocol):
     network: Network | None
     """The model's acoustic network, where it can be read."""
@@ -34,6 +57,9 @@ class Recogniser(Protocol):
 
     def decoder(self, wanted: Mapping[str, int], decoys: Sequence[str]) -> Decoder:
         """A decoder for these phrases, each as likely as so many of the decoy words."""
+
+    def transcriber(self, boosted: Collection[str]) -> Transcriber:
+        """It reads any sentence, and leans towards these words."""
 
 
 class NoRecogniser:
@@ -47,3 +73,6 @@ class NoRecogniser:
 
     def decoder(self, wanted: Mapping[str, int], decoys: Sequence[str]) -> Decoder:
         return lambda sound: []
+
+    def transcriber(self, boosted: Collection[str]) -> Transcriber:
+        raise NoTalkError

@@ -1,6 +1,6 @@
 """PocketSphinx, whose model comes inside its package, for when Vosk's can't be had."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import pocketsphinx
 from voice_oink.block import RATE, Samples
 from voice_oink.hearing.recognise.acoustic import Network
 from voice_oink.hearing.recognise.model_alias import alias_of
-from voice_oink.hearing.recognise.recogniser import Decoder, Hypothesis
+from voice_oink.hearing.recognise.recogniser import Decoder, Hypothesis, NoTalkError, Transcriber
 from voice_oink.process_state import Borrowed
 
 _DECOY_CHANCE = 1e-3  # Of each everyday word, beside a wanted phrase. A guess.
@@ -66,3 +66,6 @@ class SphinxRecogniser:
             return [Hypothesis(best.hypstr, 0.0)] if best else []
 
         return decode
+
+    def transcriber(self, boosted: Collection[str]) -> Transcriber:
+        raise NoTalkError

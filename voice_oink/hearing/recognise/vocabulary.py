@@ -43,6 +43,11 @@ class Vocabulary:
     in_talk: bool = False
     """Whether any word is searched for within sentences. The animals' calls always are."""
 
+    @property
+    def sought(self) -> dict[str, tuple[str, ...]]:
+        """The calls that are searched for in whole sentences."""
+        return {c: ways for c, ways in self.calls.items() if self.in_talk and c not in SPELLINGS}
+
     def phrases(self, knows: Callable[[str], bool]) -> list[Phrase]:
         """All that may be said, in the words that a recogniser knows."""
         phrases = []

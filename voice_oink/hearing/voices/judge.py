@@ -14,8 +14,7 @@ from voice_oink.hearing.voices.voice import ONE_SOUND, Voice
 
 _RUSTLE_DB = 14.0  # Decibels above the room. Creaks and rustles are heard with less.
 _SAME_SOUND = 0.15  # Gaps this close mean that two players have enrolled much the same sound.
-# A drawn-out sound passes for talk, or for another call. One bit of talk in 1000 is this near.
-_DRAWN_OUT = 0.82
+_HALF_MISSING = 0.1  # What the lack of a syllable adds to a gap, at the least. A guess.
 _COMMANDS = frozenset(Command)
 
 
@@ -44,6 +43,20 @@ class Judge:
     def judge(self, utterance: Utterance, sound: Samples, lead_in: int) -> Utterance:
         """Add what the voices know. `sound` starts `lead_in` samples before the onset."""
         return self._weigh(utterance, sound, lead_in).at_most(self._most)
+
+    def is_half_said(self, sound: Samples, lead_in: int) -> bool:
+        """Whether it is more like the first part of an own sound than like all of one."""
+        players = [p for p in self._players if p.own and p.voice.one_sound is not OneSound.ANY]
+        if not players or len(sound) <= lead_in:
+            return False
+        heard = features_of(sound, self._network, lead_in)
+        whole, part = (
+            max(filter(None, (p.match(heard, whole=way) for p in players)), key=lambda m: m.score)
+            for way in (True, False)
+        )
+        if whole.near:
+            return whole.gap - part.gap > _HALF_MISSING
+        return (part.certainty or 0) > (whole.certainty or 0)
 
     def sure_caller(self, take: Samples) -> str | None:
         """Whose voice a take is in, if that is clear enough to punish them for it."""
@@ -114,9 +127,8 @@ def _counts(match: NearestSound, utterance: Utterance) -> bool:
     if utterance.reason is Reason.TOO_LONG:
         return match.label == ONE_SOUND  # Held, to open the menu.
     if utterance.reason is Reason.TALK:
-        return match.gap < _DRAWN_OUT
-    unsure = bool(utterance.candidates) and utterance.candidates[0].certainty < Certainty.SURE
-    return match.near or not _trusted(utterance) or (unsure and match.gap < _DRAWN_OUT)
+        return match.near  # A drawn-out sound passes for talk.
+    return match.near or not _trusted(utterance)
 
 
 def _own(
@@ -144,7 +156,9 @@ def _with_match(utterance: Utterance, match: NearestSound | None) -> Utterance:
     if word == match.label:
         certainty = max(certainty, utterance.candidates[0].certainty)
         score = max(score, utterance.candidates[0].score)
-    elif certainty < Certainty.SURE and _trusted(utterance):
+    elif _trusted(utterance) and (
+        certainty < Certainty.SURE or any(r.score > score for r in rivals)
+    ):
         certainty = Certainty.POSSIBLE  # The two disagree: either may win, and none punish.
     if certainty > Certainty.POSSIBLE:
         rivals = []

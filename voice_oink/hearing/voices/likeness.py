@@ -11,13 +11,15 @@ from voice_oink.block import Samples
 from voice_oink.hearing.dsp.arithmetic import repeatable
 from voice_oink.hearing.recognise.acoustic import Network
 from voice_oink.hearing.voices.pattern import Pattern
-from voice_oink.hearing.voices.profile import ALIKE, Profile
+from voice_oink.hearing.voices.profile import Profile
 from voice_oink.hearing.voices.voice import Voice
 
 _ODD = 0.92  # Finds nine in ten takes of another word, and no calm repeat of the same one.
 _ODD_BY_SPECTRA = 0.7  # The same without the network, where all gaps are smaller. A guess.
 _ODDER = 1.2  # Times the distance between the takes that agree.
 _UNRELATED = 1.2  # Times `_ODD`, where no takes agree.
+_ALIKE = 0.72  # About 95% of a word's repeats are this near to it, and 3% of other words.
+_ALIKE_BY_SPECTRA = 0.5  # The same without the network. A guess.
 _TWINS = 0.06  # The lead of one voice over the other. Half of it is needed to credit a call.
 
 
@@ -42,7 +44,7 @@ def too_alike(voices: Sequence[Voice], network: Network | None) -> list[str]:
         f"{player.voice.name}'s sounds for {one} and {other} are too alike. "
         "Choose another sound for one of them."
         for player in players
-        for one, other in _confusable(player)
+        for one, other in _confusable(player, _ALIKE if network else _ALIKE_BY_SPECTRA)
     ]
     return warnings + [
         f"{one.voice.name} and {other.voice.name} sound too alike to share a microphone. "
@@ -52,10 +54,10 @@ def too_alike(voices: Sequence[Voice], network: Network | None) -> list[str]:
     ]
 
 
-def _confusable(player: Profile) -> Iterator[tuple[str, str]]:
+def _confusable(player: Profile, alike: float) -> Iterator[tuple[str, str]]:
     for (label, one), (other_label, other) in combinations(player.own.items(), 2):
         gap = median([*map(one.shape_gap, other.examples), *map(other.shape_gap, one.examples)])
-        if gap < max(ALIKE / player.scale, 1.05 * min(one.spread, other.spread)):
+        if gap < max(alike, 1.05 * min(one.spread, other.spread)):
             yield label, other_label
 
 

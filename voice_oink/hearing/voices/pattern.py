@@ -41,13 +41,9 @@ class Pattern:
             return spread
         return min(spread, _BESIDE_NEAREST * float(np.median(np.nanmin(self.apart, axis=1))))
 
-    def repeats(self, within: float) -> float:
-        """How many of the others a take usually has this near to it."""
-        return float(np.median((np.nan_to_num(self.apart, nan=np.inf) < within).sum(axis=1)))
-
-    def shape_gap(self, sound: Features) -> float:
+    def shape_gap(self, sound: Features, *, whole: bool = True) -> float:
         """About 0.6 for the same word again, and 1.2 for something quite different."""
-        return float(_pooled(self._from_each(sound)))
+        return float(_pooled(self._from_each(sound, whole=whole)))
 
     def timbre_gap(self, sound: Features, without: int | None = None) -> float:
         """How unlike these takes the voice is, perhaps leaving one of them out."""
@@ -59,8 +55,8 @@ class Pattern:
             views.append(np.log(np.average(_pooled(gaps), weights=run.weights) + 1e-6))
         return float(np.exp(np.average(views, weights=_VIEWS[: len(views)])))
 
-    def _from_each(self, sound: Features) -> Matrix:
-        return _nearer(self._shapes.distances(sound.shape))
+    def _from_each(self, sound: Features, *, whole: bool = True) -> Matrix:
+        return _nearer(self._shapes.distances(sound.shape, whole=whole))
 
 
 def _nearer(gaps: Matrix) -> Matrix:

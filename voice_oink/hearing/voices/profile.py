@@ -1,54 +1,40 @@
 """What one player's takes say about a sound: is it one of theirs, and is it their voice?"""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from math import inf, log
-from statistics import median
+
+import numpy as np
 
 from voice_oink.heard import Certainty, OneSound
-from voice_oink.hearing.dsp.layers import chance, weights_in
+from voice_oink.hearing.dsp.layers import weights_in
+from voice_oink.hearing.dsp.mel import Matrix
 from voice_oink.hearing.recognise.acoustic import Network
-from voice_oink.hearing.recognise.vocabulary import SPELLINGS
 from voice_oink.hearing.voices.features import Features
 from voice_oink.hearing.voices.pattern import Pattern
 from voice_oink.hearing.voices.voice import ONE_SOUND, Voice
 
-ALIKE = 0.72
-"""About 95% of a word's repeats are this near to it, and 3% of other words to any of seven."""
-_STRICTEST = 0.68  # The room alone can move a hum this far.
-_USUAL_SPREAD = 0.6  # About the gap between two takes of one word.
-_SURE = 0.06  # A penalty needs a match this much nearer,
-_CLEAR = 0.04  # and any trust at all needs the player's next sound to be this much further.
-# Among many sounds, a wide lead does for a penalty too. No wrong match was seen to lead by 0.08.
-_MANY_SOUNDS, _STANDS_OUT = 5, 0.1
-_WIDEST_LEAD = 0.3  # A guess: a wider one says no more.
-_LAXER, _LAXER_PER_SPREAD = 0.2, 1.5
-"""For a player with one sound. More sounds have more chances to be matched by accident."""
-_LAXEST = 1.05  # One word or bit of talk in twenty is this near to any sound.
-_LAXEST_ONE_SOUND = 0.92  # It is right on every card, so an accident always counts.
-_A_PAIRS_REACH = 0.85
-"""Where a sound has no third take like it, as after a warm-up. In a room, 98% of a word's repeats
-are within 0.76 of one take of it, and one other word in ten is within 0.87."""
-_LEAST_SPREAD = 0.3  # Takes that are steadier than this are no more so in a game.
+_SURE, _LIKELY, _POSSIBLE = 0.97, 0.85, 0.5
+"""In a noisy room, 1%, 4% and 10% of the tuning speakers' other words score this among five."""
 
 
 @dataclass(frozen=True)
 class NearestSound:
-    """The nearest of a player's own sounds."""
+    """The likeliest of a player's own sounds."""
 
     label: str
     gap: float
+    score: float
+    """The chance that it is that sound."""
     certainty: Certainty | None
     """None when it is too far to count."""
     near: bool
-    """Whether it is near enough to cast doubt on a word that the speech model heard."""
-    cues: tuple[float, ...]
-    """What its score is fitted on."""
+    """Whether it is likely to be one of their sounds, though it may not be clear which."""
 
-    @property
-    def score(self) -> float:
-        """The chance that it is that sound."""
-        return float(chance(weights_in("voices/taught.npz")["taught"] @ self.cues))
+
+def cues_of(gaps: Matrix, patterns: Sequence[Pattern]) -> Matrix:
+    """A row for each taught sound. Unsteady takes allow more, and many sounds allow less."""
+    spreads, count = [pattern.spread for pattern in patterns], np.full(len(gaps), len(gaps))
+    return np.column_stack([np.ones_like(gaps), gaps, spreads, np.log(count)])
 
 
 class Profile:
@@ -60,38 +46,20 @@ class Profile:
             for label, pattern in self.patterns.items()
             if voice.knows(label) and (label != ONE_SOUND or voice.one_sound is OneSound.ENROLLED)
         }
-        spread = median([pattern.spread for pattern in self.own.values()] or [_USUAL_SPREAD])
-        # Spectra alone have no scale of their own, so the takes must supply one.
-        self.scale = 1.0 if network else 0.93 * _USUAL_SPREAD / max(spread, _LEAST_SPREAD)
-        self._spread = spread * self.scale
+        self._weights = weights_in("voices/taught.npz")["network" if network else "spectra"]
 
-    def match(self, sound: Features) -> NearestSound | None:
-        gaps = {label: pattern.shape_gap(sound) * self.scale for label, pattern in self.own.items()}
-        if not gaps:
+    def match(self, sound: Features, *, whole: bool = True) -> NearestSound | None:
+        """Its sounds and "none of them" share the chance, so a close rival lowers the score."""
+        if not (patterns := list(self.own.values())):
             return None
-        label = min(gaps, key=gaps.__getitem__)
-        gap = gaps.pop(label)
-        lead = min(gaps.values(), default=inf) - gap
-        near, far = self._bars(label)
-        certainty = Certainty.POSSIBLE if gap < far else None
-        if gap < near and lead >= _CLEAR:
-            stands_out = len(self.own) >= _MANY_SOUNDS and lead >= _STANDS_OUT
-            certainty = Certainty.SURE if gap < near - _SURE or stands_out else Certainty.LIKELY
-        cues = 1, gap, min(lead, _WIDEST_LEAD), self._spread, log(len(self.own)), len(self.own) == 1
-        return NearestSound(label, gap, certainty, gap < near, cues)
-
-    def _bars(self, label: str) -> tuple[float, float]:
-        """The widest gap that is trusted, and the widest that can win."""
-        # Takes that differ will differ in the game too. Three say little, so all sounds have a say.
-        unsteady = self._spread - _USUAL_SPREAD
-        its_own = self.own[label].spread * self.scale - self._spread
-        near = max(_STRICTEST, ALIKE + 0.35 * unsteady + 0.2 * its_own)
-        fewness = max(0.0, 1 - log(len(self.own), len(SPELLINGS)))
-        far = near + fewness * (_LAXER + _LAXER_PER_SPREAD * max(0.0, unsteady))
-        if self.own[label].repeats(_A_PAIRS_REACH / self.scale) < 2:
-            far = max(far, _A_PAIRS_REACH)
-        laxest = _LAXEST_ONE_SOUND if label == ONE_SOUND else _LAXEST
-        return min(near, laxest), min(far, laxest)
+        gaps = np.array([pattern.shape_gap(sound, whole=whole) for pattern in patterns])
+        odds = np.exp(cues_of(gaps, patterns) @ self._weights)
+        chances, at = odds / (1 + odds.sum()), int(odds.argmax())
+        score, any_own = float(chances[at]), float(chances.sum())
+        certainty = Certainty.POSSIBLE if any_own >= _POSSIBLE else None
+        if score >= _LIKELY:
+            certainty = Certainty.SURE if score >= _SURE else Certainty.LIKELY
+        return NearestSound([*self.own][at], float(gaps[at]), score, certainty, any_own >= _LIKELY)
 
     def strangeness(self, sound: Features, labels: Collection[str], per_octave: float) -> float:
         """How unlike the nearest of these sounds the voice is."""

@@ -23,13 +23,15 @@ class Templates:
         """How far each frame is from any frame of each template, shaped (frames, templates)."""
         return np.asarray(self._gaps(run).min(axis=2))
 
-    def distances(self, run: Run) -> Matrix:
+    def distances(self, run: Run, *, whole: bool = True) -> Matrix:
         """How far the run is from each template when frames must come in order.
 
-        It is measured both ways: a word that holds the template, or only a part of it, is far.
+        A word that holds the template is far. If it must be `whole`, so is a part of the template.
         """
         gaps = self._gaps(run)
         forth = _cheapest(gaps * run.weights[:, None, None]) / run.weights.sum()
+        if not whole:
+            return np.asarray(forth)
         back = _cheapest(gaps.transpose(2, 1, 0) * self._weights.T[..., None])
         return np.asarray((forth + back / self._weights.sum(axis=1)) / 2)
 
