@@ -13,8 +13,8 @@ from voice_oink.hearing.voices.features import Features
 from voice_oink.hearing.voices.pattern import Pattern
 from voice_oink.hearing.voices.voice import ONE_SOUND, Voice
 
-_SURE, _LIKELY, _POSSIBLE = 0.97, 0.85, 0.5
-"""In a noisy room, 1%, 4% and 10% of the tuning speakers' other words score this among five."""
+_SURE, _LIKELY, _POSSIBLE = 0.97, 0.9, 0.5
+"""In a noisy room, 1%, 3% and 10% of the tuning speakers' other words score this among five."""
 
 
 @dataclass(frozen=True)
