@@ -20,12 +20,13 @@ from training.fit_calls import calls_leg
 from training.fit_phones import phones_leg
 from training.fit_scorer import scorer_weights
 from training.fit_table import table_leg
+from training.fit_talk import talk_weights
 from training.fit_taught import taught_weights
-from training.mixes import CROWDED, DRILL, EVENING, TABLE
+from training.mixes import CROWDED, DRILL, EVENING, OVERLAPPED, TABLE, TALK, UNHURRIED
 from training.store import Data, Stage
 from training.tables import table_examples
 from training.trials import scorer_trials
-from training.voices import surroundings, table_cast
+from training.voices import clatter, surroundings, table_cast
 
 from voice_oink.errors import OinkError
 from voice_oink.hearing.dsp.layers import Weights
@@ -36,19 +37,17 @@ _HEARING = Path(__file__).parents[1] / "voice_oink" / "hearing"
 def plan(audio: Data) -> dict[str, Stage[Weights]]:
     """Each file of weights, and the stages that lead to it. Shards are numbered by their seeds."""
     around = {part: Stage(surroundings, audio, part) for part in (TRAIN, TUNE)}
-    voices = {part: Stage(table_cast, audio, part) for part in (TRAIN, TUNE)}
     casts = {
         part: Stage(
             naming_cast,
             Stage(real_clips, audio, part),
             Stage(made_clips, audio, part),
-            voices[part],
+            Stage(clatter, audio, part),
         )
         for part in (TRAIN, TUNE)
     }
-    tables = [
-        Stage(table_examples, voices[TRAIN], around[TRAIN], seed, 150, TABLE) for seed in range(24)
-    ]
+    voices = Stage(table_cast, audio, TRAIN)
+    tables = [Stage(table_examples, voices, around[TRAIN], seed, 150, TABLE) for seed in range(24)]
     table = Stage(weights_of, _trained(table_leg, range(12), 900, tables))
     looks = [
         Stage(naming_episodes, casts[TRAIN], around[TRAIN], table, seed, 250, mix)
@@ -63,15 +62,18 @@ def plan(audio: Data) -> dict[str, Stage[Weights]]:
 
     calls, phones = naming(calls_leg, 6, 1400), naming(phones_leg, 4, 1000)
     heard = casts[TUNE], around[TUNE], table, calls, phones
-    talk = Stage(scorer_trials, *heard, 0, 250, True)
-    games = [Stage(scorer_trials, *heard, seed, 140, False) for seed in range(1, 5)]
-    games += [Stage(scorer_trials, *heard, seed, 70, True, True) for seed in (5, 6)]
+    talk = Stage(scorer_trials, *heard, 0, 300, TALK)
+    games = [
+        Stage(scorer_trials, *heard, seed, 140, mix)
+        for seed, mix in enumerate([UNHURRIED] * 4 + [OVERLAPPED], 1)
+    ]
     return {
         "detect/table.npz": table,
         "recognise/calls.npz": calls,
         "recognise/phonetic.npz": phones,
         "recognise/scorer.npz": Stage(scorer_weights, talk, *games),
-        "voices/taught.npz": Stage(taught_weights, audio, around[TRAIN]),
+        "voices/taught.npz": Stage(taught_weights, audio),
+        "recognise/talk.npz": Stage(talk_weights, audio, table),
     }
 
 

@@ -29,11 +29,12 @@ _DUE = np.array([0.19 if call == "oink" else 0.024 for call in SPELLINGS])  # Sh
 
 # What is allowed. These tables are harsher than most, and every look at talk counts here, though
 # the decoder waits out the doubtful ones. So the benchmark shows fewer of each.
-_VERDICTS_AN_HOUR, _SPOTS_AN_HOUR, _COMMANDS_AN_HOUR = 6.0, 4.0, 1.3
+_VERDICTS_AN_HOUR, _SPOTS_AN_HOUR, _COMMANDS_AN_HOUR = 6.0, 4.0, 0.6
 _WRONG_WINS, _WORDS_WIN = 0.012, 0.012
 _NOISES_SPOTTED, _WORDS_SPOTTED = 0.06, 0.018
 _WRONGLY_SURE, _WRONGLY_OWN = 0.0025, 0.007
-_ABSENT_PASSES = 0.02  # Of the sounds that open beside an absent microphone, and are not their own.
+_MADE_UP_SPOTTED, _MADE_UP_SURE = 0.1, 0.015  # Of synthetic words, most of them near misses.
+_ABSENT_PASSES = 0.04  # Of the leaks that open a sound beside an absent microphone.
 _ALIKE = 0.06  # Of other calls and words, that resemble a given call.
 _NOT_QUICK = 0.06  # Of plainly said calls.
 
@@ -72,9 +73,13 @@ def scorer_weights(talk: Trials, *games: Trials) -> Weights:
         likely=_lowest(
             lambda bar: scored.noises.taken(bar).mean() <= _NOISES_SPOTTED,
             lambda bar: words.taken(bar).mean() <= _WORDS_SPOTTED,
+            lambda bar: scored.made_up.taken(bar).mean() <= _MADE_UP_SPOTTED,
         ),
         amid_talk=_lowest(lambda bar: scored.talk.taken(bar).sum() / talk.hours <= _SPOTS_AN_HOUR),
-        sure=_lowest(lambda bar: calls.taken(bar, CLEARLY).mean() <= _WRONGLY_SURE),
+        sure=_lowest(
+            lambda bar: calls.taken(bar, CLEARLY).mean() <= _WRONGLY_SURE,
+            lambda bar: scored.made_up.taken(bar, CLEARLY).mean() <= _MADE_UP_SURE,
+        ),
         command=_lowest(
             lambda bar: np.sum(scored.commands > bar) <= _COMMANDS_AN_HOUR * talk.hours
         ),
@@ -99,7 +104,7 @@ def _fitted(sets: Sequence[Trials]) -> Weights:
     cues = torch.from_numpy(np.array([trial.cues for trial in trials]))
     wanted = torch.tensor([[t.right, t.clear] for t in trials], dtype=torch.float32)
     say = torch.tensor([[_say(trial, happenings.get(trial.cause))] * 2 for trial in trials])
-    say[:, CLEARLY] *= torch.where(wanted[:, SAID] < 1, _WRONG_PENALTY, 1) / 2
+    say[:, CLEARLY] = torch.where(wanted[:, SAID] < 1, _WRONG_PENALTY, say[:, SAID]) / 2
     mean, spread = cues.mean(0), cues.std(0).clamp(min=0.1)
     first, last = torch.nn.Linear(len(mean), _HIDDEN), torch.nn.Linear(_HIDDEN, 2)
     direct = torch.nn.Linear(len(mean), 2, bias=False)
@@ -166,6 +171,9 @@ class Scored:
             lambda one: one.label in SPELLINGS and one.alone and one.method in _PLAIN
         )
         self.words = self.best(lambda one: one.alone and one.method in ("words", "takes", "arabic"))
+        self.made_up = self.best(
+            lambda one: one.alone and bool(one.text) and not one.label and one.method not in REAL
+        )
         self.noises = self.best(lambda one: bool({one.method, one.text} & _PEOPLES_NOISES))
 
     def best(

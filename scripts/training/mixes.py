@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from training.doings import Cast, Doings
-from training.sayings import CALLS, NEAREST
+from training.sayings import CALLS
 from training.scenes import Scene, Surroundings, recorded
 from training.seating import some_table
-from training.store import Clip
 from voice_oink.block import RATE
 from voice_oink.hearing.recognise.vocabulary import UH_UH
 
@@ -30,8 +29,7 @@ class Mix:
     drawn_out: float = 0.0
     """The share of the shouts whose vowel is held for up to two seconds."""
     calls: int = 1
-    near_misses: int = 1
-    """How many times as often as other shouts these two kinds are picked."""
+    """How many times as often as other shouts the calls are picked."""
 
 
 def _shares(**doings: float) -> dict[str, float]:
@@ -76,17 +74,6 @@ CROWDED = Mix(
 )
 """What is hardest to name on one microphone, for the end of naming's training."""
 
-OVERLAPPED = replace(
-    CROWDED,
-    doings=_shares(alone=30, race=36, after_talk=4, over_talk=26, talk=4),
-    pauses=(0.3, 0.6),
-    announced=0.08,
-    hissing=0.2,
-    drawn_out=0.04,
-    near_misses=3,
-)
-"""Two voices on one microphone, and the words that are nearest to the calls."""
-
 UNHURRIED = replace(
     EVENING,
     doings={**EVENING.doings, "bystander": 4},
@@ -98,17 +85,22 @@ UNHURRIED = replace(
 )
 """For the scorer, which weighs the talk around a sound, and so needs a game's own pauses."""
 
+TALK = replace(UNHURRIED, doings={"talk": 1})
 
-def _is_near_miss(clip: Clip) -> bool:
-    """Synthetic words with no text are of other languages."""
-    foreign = clip.method in ("espeak", "kokoro") and not clip.text
-    return not clip.label and (foreign or clip.text in NEAREST)
+OVERLAPPED = replace(
+    CROWDED,
+    doings=_shares(alone=30, race=36, after_talk=4, over_talk=26, talk=4),
+    pauses=UNHURRIED.pauses,
+    announced=0.08,
+    hissing=0.2,
+    drawn_out=0.04,
+)
+"""Two voices on one microphone, so that the scorer learns how little shows of either."""
 
 
 def scenes(cast: Cast, around: Surroundings, mix: Mix, rng: np.random.Generator) -> Iterator[Scene]:
     calls = [clip for clip in cast.shouts if clip.label in (*CALLS, UH_UH)] * (mix.calls - 1)
-    near = [clip for clip in cast.shouts if _is_near_miss(clip)] * (mix.near_misses - 1)
-    cast = replace(cast, shouts=[*cast.shouts, *calls, *near])
+    cast = replace(cast, shouts=[*cast.shouts, *calls])
     doings = Doings(cast, mix.doings, rng, mix.pauses, mix.drawn_out)
     white = replace(around, tones=[np.random.default_rng(0).standard_normal(8 * RATE, np.float32)])
     while True:

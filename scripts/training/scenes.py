@@ -17,6 +17,7 @@ from voice_oink.block import RATE, Samples
 from voice_oink.hearing.detect.features import Cleaned
 from voice_oink.hearing.dsp.spectra import BINS, CHUNK
 from voice_oink.hearing.echo.canceller import EchoFilter
+from voice_oink.sound.files.writing import on_16_bit_grid
 from voice_oink.table.audio.acoustics import gain
 
 LENGTH = 720 * CHUNK  # 23 s, a size that transforms quickly.
@@ -104,7 +105,7 @@ def recorded(
     for at, late in enumerate(lates):
         audio[at] = np.roll(audio[at], late, axis=1) * gains[at]
     audio *= gain(rng.uniform(-42, -16))
-    audio = np.round(audio.clip(-1, 1) * 32768) / np.float32(32768)
+    audio = on_16_bit_grid(audio)
     for at, (first, last) in away.items():
         audio[at, :, first:last] = 0
     owned = [(at, replace(one, onset=one.onset + lates[at] * (at >= 0))) for at, one in owned]

@@ -84,9 +84,9 @@ class Hearing:
             max(FLOOR_SECONDS, longest + 1),
         )
         self._network = TableNetwork(weights_in("detect/table.npz"), channels)
-        named, sought = replace(vocabulary, in_talk=False), vocabulary.sought
+        sought = vocabulary.sought
         self._tape = tape = Tape(channels, max(longest + 1, LONGEST_STRETCH / RATE * bool(sought)))
-        name, numbers, late = namer_for(recogniser, named), count(1), self._delays.latest
+        name, numbers, late = namer_for(recogniser, vocabulary), count(1), self._delays.latest
         # With no recogniser, talk and unenrolled calls can't be ruled out, so nothing is punished.
         most = Certainty.SURE if recogniser.hears_words else Certainty.LIKELY
         self._listeners: list[Listener] = []
