@@ -36,7 +36,7 @@ _WRONGLY_SURE, _WRONGLY_OWN = 0.0025, 0.007
 _MADE_UP_SPOTTED, _MADE_UP_SURE = 0.1, 0.015  # Of synthetic words, most of them near misses.
 _ABSENT_PASSES = 0.04  # Of the leaks that open a sound beside an absent microphone.
 _ALIKE = 0.06  # Of other calls and words, that resemble a given call.
-_NOT_QUICK = 0.06  # Of plainly said calls.
+_NOT_QUICK = 0.03  # Of plainly said calls, so that the slowest 5% of verdicts are hardly slower.
 
 _CANDIDATES, _NEVER = np.arange(-9, 9, 0.05), -99.0
 _PLAIN = ("kokoro", "piper", "espeak")

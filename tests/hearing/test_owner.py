@@ -2,12 +2,14 @@
 
 import numpy as np
 import pytest
-from hearing.listening import calls, heard_in, hiss, utterances
+from hearing.listening import calls, heard_in, hiss, missed, utterances
 from synthetic import words
 
 from voice_oink.block import RATE
 from voice_oink.heard import Certainty
 from voice_oink.hearing.hearing import Microphone
+from voice_oink.sound.waveform import mix_in
+from voice_oink.table.audio.acoustics import invented_tail, path_through, through
 from voice_oink.table.audio.room import even_room
 
 TURNS = [(1, "oink", 1.0, "awb"), (2, "meow", 3.5, "awb"), (1, "moo", 6.0, "awb")]
@@ -66,14 +68,40 @@ def test_the_blocks_size_changes_nothing(recogniser):
     assert heard == heard_in(recogniser, audio, size=len(audio))
 
 
-@pytest.mark.parametrize("microphones", [2, 3])
-@pytest.mark.parametrize("device", [levelled, np.copy])
+FAR_OFF = "the present player is too far from their phone to be told from the absent one"
+
+
+@pytest.mark.parametrize(
+    ("microphones", "device"),
+    [
+        missed(FAR_OFF, 2, levelled),
+        (3, levelled),
+        missed(FAR_OFF, 2, np.copy),
+        missed(FAR_OFF, 3, np.copy),
+    ],
+)
 def test_a_player_whose_phone_is_away_calls_for_nobody(recogniser, microphones, device):
     turns = [(2, "meow", 1.0, "awb"), (1, "oink", 3.5, "slt"), (2, "moo", 6.0, "awb")]
     audio = device(room(turns, microphones))
     audio[:, 0] = 0
     heard = heard_in(recogniser, audio, microphones=[Microphone(solo=True)] * microphones)
     assert calls(heard, Certainty.POSSIBLE) == said(turns[::2])
+
+
+@pytest.mark.parametrize("microphones", [2, 3])
+def test_beside_an_absent_phone_only_a_voice_close_by_calls(recogniser, microphones):
+    """The absent player sits near enough to sound like a player whose phone is on the table."""
+    rng, audio = np.random.default_rng(0), np.zeros((9 * RATE, microphones), np.float32)
+    tail = invented_tail(rng, 0.4)
+    for at, call in (1, "oink"), (3.5, "meow"), (6, "moo"):
+        for channel in range(1, microphones):
+            level, direct_db = (1, 20) if (call, channel) == ("meow", 1) else (0.3, 6)
+            wet = through(words(call, "slt") * level, path_through(tail, direct_db, rng))
+            mix_in(audio[:, channel], wet, round((at + 0.002 * (level < 1)) * RATE))
+    audio = levelled(hiss(audio, 0.002))
+    audio[:, 0] = 0
+    heard = heard_in(recogniser, audio, microphones=[Microphone(solo=True)] * microphones)
+    assert calls(heard, Certainty.POSSIBLE) == [(2, "meow", pytest.approx(3.5, abs=0.03))]
 
 
 def test_a_shout_that_two_players_microphones_hear_alike_punishes_neither(recogniser):

@@ -79,8 +79,10 @@ def _spot(look: Look, proposal: Proposal, contested: bool) -> Spot | None:
     if not (certainty or under_way or resembles):
         return None
     # A call may turn out to be another: a hum may become a bleat, and a "hee" may get its "haw".
-    if not look.ended and after <= PAUSE and end - start < _LONG_HELD:
-        quick = certainty is Certainty.SURE
+    if not look.ended and after <= PAUSE:
+        quick = (certainty or 0) >= (
+            Certainty.SURE if end - start < _LONG_HELD else Certainty.LIKELY
+        )
     else:
         quick = odds[SAID] > (_UNCONTESTED if contested or not look.ended else bars().quick)
     ready = bool(certainty) and (after > JOINS or (quick and not isinstance(meaning, Command)))
