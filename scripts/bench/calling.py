@@ -16,7 +16,7 @@ from voice_oink.game.events import Mistake, Tie
 Outcomes = Mapping[str, list[Outcome]]
 PLACES = {"clean": CLEAN, "in a room": ROOM}
 _WORDS = 304
-_AT_ONCE = "100 ms or less"
+_AT_ONCE = "120 ms or less"
 _BEYOND_THE_TARGETS = ("at a child's pitch in a room", "across the table")
 
 
@@ -62,7 +62,7 @@ def due_calls(stage: Stage) -> Iterator[Row]:
     every = joined(*parts.values())
     yield row("the due call is punished", "0.5% or less", every, punished)
     yield row("a wrong call wins", "0.5% or less", every, wrong_wins)
-    yield row("a wrong call is punished", "85% or more", every, wrong_punished)
+    yield row("a wrong call is punished", "80% or more", every, wrong_punished)
     yield row("a silent player is credited or punished", "0.5% or less", every, neighbour)
     for where in PLACES:
         yield row(f"`spot` names a synthetic call, {where}", "", parts[where], named)

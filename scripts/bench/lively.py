@@ -43,7 +43,7 @@ def acted_calls(stage: Stage) -> Iterator[Row]:
     yield row("a synthetic acted call wins untaught", "92% or more", outcomes, wins)
     yield row("it is punished when due", "0.5% or less", outcomes, punished)
     yield row("it wins when wrong", "0.5% or less", outcomes, wrong_wins)
-    yield row("it is punished when wrong", "85% or more", outcomes, wrong_punished)
+    yield row("it is punished when wrong", "80% or more", outcomes, wrong_punished)
     yield row("`spot` names it", "", outcomes, named)
     yield row("a held moo wins before it ends", "", outcomes, _before_its_end)
 

@@ -150,7 +150,7 @@ class Hearing:
         if look.ended and look.onset is not None:
             sound = self._tape.plain(channel, look.onset - LEAD_IN)
             if judge.is_half_said(sound, LEAD_IN):
-                spots.append(Spot("", look.onset, look.end, under_way=True, half_a_command=True))
+                spots.append(Spot("", look.onset, look.end, under_way=True, half_said=True))
         return spots
 
     def _cleaned(self, samples: Samples) -> Cleaned:

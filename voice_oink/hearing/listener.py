@@ -214,7 +214,7 @@ class Listener:
         if sound.began:
             nothing = self._as_nothing(sound, too_long)
             said = self._judged(sound, nothing)
-            own_sound = not said.reason and not any(spot.half_a_command for spot in sound.spots)
+            own_sound = not said.reason and not any(spot.half_said for spot in sound.spots)
             if too_long or not sound.held or own_sound:
                 sound.spent = not said.reason
                 yield from self._answer(sound, self._once(said))

@@ -37,8 +37,8 @@ class Spot:
     under_way: bool = False
     """Whether it may yet count, when more has been heard."""
     resembles: bool = False
-    half_a_command: bool = False
-    """Such as "pause", which must not count as a player's one sound before "the game" follows."""
+    half_said: bool = False
+    """Whether it is the first part of a command or a taught sound: "pause", before "the game"."""
 
     @property
     def is_command(self) -> bool:
