@@ -35,6 +35,8 @@ REMINDER, WARM_UP_WAIT = 15.0, 4.0
 
 ONCE_MORE = "Once more!"
 PRAISE = ("That's it!", "Perfect!", "Just right!", "Very good!")
+_WELL_UNDERSTOOD = 0.9
+"""A score at which a call needs no teaching, though a penalty would need more."""
 
 
 @dataclass
@@ -270,7 +272,11 @@ class Practice(BaseStage):
         seating, name = self.seating, answer.player.name
         # Ask for a margin, because the call may come out worse in the game.
         enough = Certainty.LIKELY if seating.voices[name].knows(one.call) else Certainty.SURE
-        clear = any(c.call == one.call and c.certainty >= enough for c in said.candidates[:1])
+        clear = any(
+            c.call == one.call
+            and c.certainty >= (Certainty.LIKELY if c.score >= _WELL_UNDERSTOOD else enough)
+            for c in said.candidates[:1]
+        )
         told_apart = all(map(seating.has_voice, seating.names_on(said.channel)))
         if told_apart and said.voice not in (None, name):
             self._miss(one, answer, f"Only {seating.script.names[name]}, please.")
