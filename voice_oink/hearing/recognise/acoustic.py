@@ -82,11 +82,9 @@ class Network:
         values = self._first(np.pad(values, ((0, 0), (0, 0), (0, 30))))
         bottlenecks = {}
         for number in _LAYERS:
-            if number == _EVERY_THIRD_FROM:
-                values = values[::3]
             narrow = _times(_joined(values, -1, self._narrow[number]), self._narrow[number])
-            wide = self._wide[number]
-            values = wide(_joined(narrow, 1, wide.weights)) + _BYPASS * values
+            wide, every = self._wide[number], 3 if number + 1 == _EVERY_THIRD_FROM else 1
+            values = wide(_joined(narrow, 1, wide.weights)[::every]) + _BYPASS * values[::every]
             bottlenecks[number] = narrow
         summary = _times(values, self._summary)
         return Hidden(bottlenecks, summary, self._phones(summary))

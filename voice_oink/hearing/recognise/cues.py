@@ -121,12 +121,14 @@ class Proposer:
         self._monkey = drilled.index(UH_UH) if UH_UH in drilled else None
 
     def proposals(self, look: Look, rows: Matrix) -> list[Proposal]:
-        phones = phones_from(rows, self._phones)
-        whole = self._speller.spell(phones)
         odds = call_odds(rows, self._calls) if self._columns else np.zeros((len(rows), 0), "f4")
         proposals = list(self._monkeys(look, odds))
-        stretches = _Stretches(look, self._speller, phones, whole)
         faintest = _FAINTEST_IN_TALK if look.onset is None else _FAINTEST_ODDS
+        if look.onset is None and not (odds[:, [*self._columns.values()]] > faintest).any():
+            return proposals  # It is the middle of talk, which there is no need to spell.
+        phones = phones_from(rows, self._phones)
+        whole = self._speller.spell(phones)
+        stretches = _Stretches(look, self._speller, phones, whole)
         for at, meaning in enumerate(self._speller.meanings):
             column = self._columns.get(meaning)
             peak = -np.inf if column is None else odds[:, column].max()
