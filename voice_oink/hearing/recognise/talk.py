@@ -10,15 +10,13 @@ from dataclasses import dataclass
 from math import log
 from statistics import fmean
 
-import numpy as np
-
 from voice_oink.block import RATE
 from voice_oink.heard import Began, Candidate, Certainty, Utterance
 from voice_oink.hearing.detect.tape import LEAD_IN, Look, Tape
 from voice_oink.hearing.dsp.layers import chance, weights_in
-from voice_oink.hearing.dsp.mel import BEST_PEAK
 from voice_oink.hearing.dsp.spectra import CHUNK, STEP
 from voice_oink.hearing.recognise.recogniser import Recogniser, Word
+from voice_oink.hearing.recognise.rows import prepared
 
 LONGEST_STRETCH = 6 * RATE  # Longer talk is transcribed in parts, so that no find waits longer.
 _HEARD_AGAIN = 3 * RATE // 2  # The end of a part, in which a word may be cut short. A guess.
@@ -51,10 +49,7 @@ class Finder:
         self._transcribe = recogniser.transcriber({w for way in self._calls for w in way.split()})
 
     def finds(self, look: Look) -> Iterator[Find]:
-        # The model never met digital silence. RandomState's numbers are frozen for good.
-        hiss = np.random.RandomState(0).normal(0, 5e-4, len(look.cleaned))
-        sound = look.cleaned * (BEST_PEAK / (np.abs(look.cleaned).max() + 1e-12)) + hiss
-        words = self._transcribe(sound.astype(np.float32))
+        words = self._transcribe(prepared(look.cleaned, ended=False))
         for text, call in self._calls.items():
             for at in range(len(words)):
                 said = words[at : at + len(text.split())]
