@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bench import rooms
-from bench.calling import Outcomes, joined, wins
+from bench.calling import Outcomes, joined, punished, wins
 from bench.cast import Said
 from bench.corpus import STAND_INS
 from bench.lively import TRIALS, some_calls
@@ -44,6 +44,7 @@ def at_tables(stage: Stage) -> Iterator[Row]:
             )
             yield row(f"{label}: the first caller alone wins", f"{first}% or more", outcomes, wins)
             yield row("another player wins", f"{robbed}% or less", outcomes, _robbed)
+            yield row("a right call is punished", "0.5% or less", outcomes, punished)
             yield row("the stack is shared", "", outcomes, _shared)
             both.append(outcomes)
         yield row(
