@@ -19,6 +19,7 @@ from training.episodes import naming_cast, naming_episodes, vosks_network
 from training.fit_calls import calls_leg
 from training.fit_phones import phones_leg
 from training.fit_scorer import scorer_weights
+from training.fit_shape import shape_examples, shape_leg
 from training.fit_table import table_leg
 from training.fit_talk import talk_weights
 from training.fit_taught import taught_weights
@@ -67,12 +68,15 @@ def plan(audio: Data) -> dict[str, Stage[Weights]]:
         Stage(scorer_trials, *heard, seed, 140, mix)
         for seed, mix in enumerate([UNHURRIED] * 4 + [OVERLAPPED], 1)
     ]
+    retakes = [Stage(shape_examples, audio, seed, 196) for seed in range(4)]
+    shape = Stage(weights_of, _trained(shape_leg, range(2), 1000, retakes))
     return {
         "detect/table.npz": table,
         "recognise/calls.npz": calls,
         "recognise/phonetic.npz": phones,
         "recognise/scorer.npz": Stage(scorer_weights, talk, *games),
-        "voices/taught.npz": Stage(taught_weights, audio),
+        "voices/shape.npz": shape,
+        "voices/taught.npz": Stage(taught_weights, audio, shape),
         "recognise/talk.npz": Stage(talk_weights, audio, table),
     }
 

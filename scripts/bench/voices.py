@@ -36,7 +36,7 @@ Results = Mapping[str, list[Played]]
 def people(audio: Path, folder: str, part: str) -> dict[str, Sounds]:
     """Half of a folder's people are tuned on, and the others reported on.
 
-    No network learns to tell voices apart, so nobody needs to be kept for training.
+    The shape network learns from none of them, so nobody needs to be kept for training.
     """
     found: dict[str, dict[str, list[Samples]]] = {}
     everybody = [one for one in every_recording(audio) if one.folder == folder]
@@ -181,8 +181,14 @@ _SHARES: list[tuple[str, str, str, Callable[[Played], bool]]] = [
 ]
 
 
-def _delays(results: Results) -> list[float]:
-    played = [*results["same"], *results["four"], *results["own"]]
+_DELAYS = {
+    "verdict after the sound's end, p95": ("same", "four", "own"),
+    "without the own sounds, some of which begin a command": ("same", "four"),
+}
+
+
+def _delays(results: Results, kinds: Sequence[str]) -> list[float]:
+    played = [one for kind in kinds for one in results[kind]]
     return [v.decided - p.end for p in played for v in p.verdicts if isinstance(v, Won)]
 
 
@@ -191,8 +197,9 @@ def rows(audio: Path, recogniser: Recogniser, part: str = "report") -> Iterator[
     measured = {c: measure(audio, recogniser, part, c == COLUMNS[1]) for c in COLUMNS}
     for label, target, kind, happened in _SHARES:
         yield Row(label, target, {c: share(map(happened, r[kind])) for c, r in measured.items()})
-    delays = {column: p95(_delays(results)) for column, results in measured.items()}
-    yield Row("verdict after the sound's end, p95", "250 ms or less", delays)
+    for label, kinds in _DELAYS.items():
+        delays = {column: p95(_delays(results, kinds)) for column, results in measured.items()}
+        yield Row(label, "250 ms or less", delays)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ def microphone(heard: Samples, levels: bool, rng: np.random.Generator) -> Sample
 
     The second row is that player's part alone, and is given the same gains.
     """
-    heard = _coloured(heard, rng)
+    heard = coloured(heard, rng)
     if rng.random() < 0.2:
         heard = _noise_suppressed(heard, rng)
     if levels:
@@ -51,7 +51,7 @@ def loudspeaker(played: Samples, rng: np.random.Generator) -> Samples:
     return np.asarray(sound / np.sqrt(power[power >= power.max() / 300].mean()), np.float32)
 
 
-def _coloured(heard: Samples, rng: np.random.Generator) -> Samples:
+def coloured(heard: Samples, rng: np.random.Generator) -> Samples:
     hertz = fft.rfftfreq(heard.shape[1], 1 / RATE).astype(np.float32)
     knots = np.geomspace(80, 8000, 8)
     response = np.interp(hertz, knots, 10 ** (rng.normal(0, rng.uniform(0, 4), 8) / 20))

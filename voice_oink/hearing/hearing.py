@@ -29,7 +29,6 @@ Three promises let the referee wait for no more than it must:
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import count
 
 import numpy as np
@@ -39,15 +38,15 @@ from voice_oink.heard import LONGEST_CALL, Certainty, Heard, Progress, Reason, U
 from voice_oink.hearing.detect.features import FLOOR_SECONDS, Cleaned, TableFeatures
 from voice_oink.hearing.detect.inputs import DcBlocker, Delays
 from voice_oink.hearing.detect.table_network import TableNetwork
-from voice_oink.hearing.detect.tape import LEAD_IN, Look, Tape
+from voice_oink.hearing.detect.tape import LEAD_IN, Tape
 from voice_oink.hearing.dsp.arithmetic import repeatable
 from voice_oink.hearing.dsp.layers import weights_in
 from voice_oink.hearing.dsp.spectra import CHUNK
 from voice_oink.hearing.echo.canceller import EchoFilter
-from voice_oink.hearing.listener import Listener, Microphone, Namer
+from voice_oink.hearing.listener import Listener, Microphone
 from voice_oink.hearing.recognise.naming import namer_for
 from voice_oink.hearing.recognise.recogniser import Recogniser
-from voice_oink.hearing.recognise.scorer import Spot, bars
+from voice_oink.hearing.recognise.scorer import bars
 from voice_oink.hearing.recognise.talk import LONGEST_STRETCH, Finder, TalkListener
 from voice_oink.hearing.recognise.vocabulary import Vocabulary
 from voice_oink.hearing.voices.judge import Judge
@@ -92,8 +91,7 @@ class Hearing:
         self._listeners: list[Listener] = []
         for at, one in enumerate(microphones):
             judge = Judge(one.voices, recogniser.network, most) if one.voices else None
-            namer = partial(self._with_half_said, name, judge, at) if judge else name
-            self._listeners.append(Listener(tape, at, one, namer, judge, bars(), numbers, late))
+            self._listeners.append(Listener(tape, at, one, name, judge, bars(), numbers, late))
         self._talk: list[TalkListener] = []
         if sought:
             find = Finder(recogniser, sought).finds
@@ -143,15 +141,6 @@ class Hearing:
             heard += [each for listener in self._listeners for each in listener.as_copy(said)]
         heard += [each for listener in self._talk for each in listener.step()]
         return [self._kept(each) if isinstance(each, Utterance) else each for each in heard]
-
-    def _with_half_said(self, name: Namer, judge: Judge, channel: int, look: Look) -> list[Spot]:
-        """An own sound may have a pause in it, as "i-a" has, so its first part waits for more."""
-        spots = list(name(look))
-        if look.ended and look.onset is not None:
-            sound = self._tape.plain(channel, look.onset - LEAD_IN)
-            if judge.is_half_said(sound, LEAD_IN):
-                spots.append(Spot("", look.onset, look.end, under_way=True, half_said=True))
-        return spots
 
     def _cleaned(self, samples: Samples) -> Cleaned:
         heard = self._delays.aligned(self._dc_blocker.centred(samples[:, : len(self._listeners)]))

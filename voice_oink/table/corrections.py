@@ -33,8 +33,8 @@ DRAWN_OUT = 0.8
 SAME_ONSET = 0.1
 """Seconds. A guess at how far a person's typing, or another release, may put an onset off."""
 
-LIKE_THE_TAKE = 0.8
-"""In a room, 98% of a word's repeats are nearer than this to one take of it, and no sentence is."""
+LIKE_THE_TAKE = 0.85
+"""In a room, 97% of a word's repeats are nearer than this to one take of it, and no sentence is."""
 
 
 @dataclass(frozen=True)

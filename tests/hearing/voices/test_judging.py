@@ -98,6 +98,16 @@ def test_of_overlapping_shouts_the_one_who_began_first_is_named(hear, family):
     assert [(said.voice, meaning(said)) for said in heard] == [("slt", "oink"), ("rms", "oink")]
 
 
+def test_an_excited_players_own_sound_counts_while_a_rival_joins_in(hear):
+    heard = []
+    for word in ("grunz", "bella", "vaca", "kitty", "basta", "pronto"):
+        moods = zip(takes(word, "rms"), (1.0, 1.2, 1.45), strict=True)
+        voice = Voice("Bo", {"moo": tuple(manners.childlike(take, ratio) for take, ratio in moods)})
+        shout = manners.childlike(again(word, "rms"), 1.3)
+        heard += hear([voice], one_after_another(shout, again("window", "awb"), 0.2))
+    assert list(map(meaning, heard)) == ["moo"] * 6
+
+
 def test_twins_are_heard_but_neither_is_credited(hear):
     twins = [Voice(name, {"oink": takes("oink")}) for name in ("Ann", "Anna")]
     [said] = hear(twins, again("oink"))

@@ -1,12 +1,13 @@
 """A sound as the few numbers by which it is compared with others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from voice_oink.block import RATE, Samples
+from voice_oink.hearing.dsp.layers import Weights, outputs, weights_in
 from voice_oink.hearing.dsp.mel import BEST_PEAK, MEL_FFT, MEL_FRAME, MEL_HOP, Matrix, cepstra
 from voice_oink.hearing.recognise.acoustic import Network
 
@@ -17,9 +18,9 @@ _WINDOW = np.hanning(MEL_FRAME).astype(np.float32)
 _BRIGHTER = np.hypot(1, _HERTZ / 500)  # Or a vowel's lowest harmonics would be all that counts.
 
 _HISS_PEAK = 3e-3  # About 43 dB under the peak. A guess.
-_WORD_LAYERS = (8, 9, 10, 11)  # Lower ones know the room, and higher ones only English.
+_WORD_LAYERS = range(5, 13)  # All that have a row for each 30 ms.
 _THROAT_LAYER = 3  # Low enough still to know the voice, and it has a row for each 10 ms.
-_COLOUR_SHARE = 0.45  # Enough to tell two hums apart. More costs words.
+SHAPE_DILATIONS = (1,)  # Vosk's layers have already looked further than the next row.
 _DEPTH_DB = 25.0
 """Decibels under the loudest frame at which a frame stops counting: the room is as loud there."""
 _BEGUN = 0.3  # The weight of a frame that is more than a breath.
@@ -72,8 +73,21 @@ class Features:
     """In octaves above 1 Hz. A click or a whisper has none."""
 
 
-def features_of(sound: Samples, network: Network | None, lead_in: int = 0) -> Features:
-    """Describe a sound that doesn't begin before sample `lead_in`."""
+def features_of(
+    sound: Samples, network: Network | None, lead_in: int = 0, shaping: Weights | None = None
+) -> Features:
+    """Describe a sound that doesn't begin before sample `lead_in`.
+
+    The shape network has learnt to leave out the room, the manner and a rival who joins in.
+    """
+    plain = plain_features(sound, network, lead_in)
+    if not network:
+        return plain
+    frames = outputs(plain.shape.frames, shaping or weights_in("voices/shape.npz"), SHAPE_DILATIONS)
+    return replace(plain, shape=Run(_unit(frames), plain.shape.weights))
+
+
+def plain_features(sound: Samples, network: Network | None, lead_in: int) -> Features:
     centred = sound - sound.mean()
     loudest = np.abs(centred[lead_in:]).max(initial=1e-9)
     padded = np.pad(centred * np.float32(BEST_PEAK / loudest), _PADDING * MEL_HOP)
@@ -92,7 +106,7 @@ def features_of(sound: Samples, network: Network | None, lead_in: int = 0) -> Fe
     throats = [_smoothed(_cepstra(bands[fine], bank))[:, 1:] for bands, bank in banks]
     if network:
         speech, throat = _speech(padded, network)
-        shape = _unit(np.concatenate([speech, _COLOUR_SHARE * shape], axis=1))
+        shape = _unit(np.concatenate([*speech, shape], axis=1))
         throats.append(throat[fine])
     timbres = tuple(_timbre(throat, weights[fine]) for throat in throats)
     pitch = _pitch(padded[first * MEL_HOP :], timbres[0].weights * weights[fine])
@@ -144,14 +158,13 @@ def _colour(bands: Matrix, weights: Matrix) -> Matrix:
     return _unit(colour - 0.5 * np.average(colour, axis=0, weights=weights))
 
 
-def _speech(sound: Samples, network: Network) -> tuple[Matrix, Matrix]:
+def _speech(sound: Samples, network: Network) -> tuple[list[Matrix], Matrix]:
     """What the speech model makes of the sound, which tells "go" from "no", and of the voice."""
     # The network has never heard digital silence. RandomState's numbers are frozen for good,
     # which a recording's replay relies on.
     hiss = np.random.RandomState(0).uniform(-_HISS_PEAK, _HISS_PEAK, len(sound)).astype(np.float32)
     layers = network.hidden(cepstra(sound + hiss)).bottlenecks
-    speech = np.concatenate([_unit(layers[number][:, 0]) for number in _WORD_LAYERS], axis=1)
-    return _unit(speech), layers[_THROAT_LAYER][:, 0]
+    return [_unit(layers[number][:, 0]) for number in _WORD_LAYERS], layers[_THROAT_LAYER][:, 0]
 
 
 def _smoothed(frames: Matrix) -> Matrix:

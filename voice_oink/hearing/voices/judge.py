@@ -47,7 +47,7 @@ class Judge:
     def is_half_said(self, sound: Samples, lead_in: int) -> bool:
         """Whether it is more like the first part of an own sound than like all of one."""
         players = [p for p in self._players if p.own and p.voice.one_sound is not OneSound.ANY]
-        if not players or len(sound) <= lead_in:
+        if not players:
             return False
         heard = features_of(sound, self._network, lead_in)
         whole, part = (

@@ -14,11 +14,11 @@ from voice_oink.hearing.voices.pattern import Pattern
 from voice_oink.hearing.voices.profile import Profile
 from voice_oink.hearing.voices.voice import Voice
 
-_ODD = 0.92  # Finds nine in ten takes of another word, and no calm repeat of the same one.
+_ODD = 0.92  # Finds 95% of the takes of another word, and no calm repeat of the same one.
 _ODD_BY_SPECTRA = 0.7  # The same without the network, where all gaps are smaller. A guess.
 _ODDER = 1.2  # Times the distance between the takes that agree.
 _UNRELATED = 1.2  # Times `_ODD`, where no takes agree.
-_ALIKE = 0.72  # About 95% of a word's repeats are this near to it, and 3% of other words.
+_ALIKE = 0.78  # A calm speaker's repeats of a word are this near to it, and no other word is.
 _ALIKE_BY_SPECTRA = 0.5  # The same without the network. A guess.
 _TWINS = 0.06  # The lead of one voice over the other. Half of it is needed to credit a call.
 

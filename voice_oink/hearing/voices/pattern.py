@@ -1,11 +1,13 @@
 """One player's takes of one sound, studied so that a new sound can be held against them."""
 
 from collections.abc import Sequence
+from functools import partial
 from statistics import median
 
 import numpy as np
 
 from voice_oink.block import Samples
+from voice_oink.hearing.dsp.layers import Weights
 from voice_oink.hearing.dsp.mel import Matrix
 from voice_oink.hearing.recognise.acoustic import Network
 from voice_oink.hearing.voices.augmentation import in_a_room
@@ -15,14 +17,22 @@ from voice_oink.hearing.voices.warp import Templates
 _NEAREST_TAKES = np.array([0.5, 0.3, 0.2])  # One odd take can then neither make nor spoil a match.
 _BESIDE_NEAREST = 1.25  # A guess at the most that one person's takes are beyond their nearest.
 _VIEWS = (1.0, 0.7, 0.7)  # The say of each of a sound's timbres.
+_SPREADS = {
+    "network": (0.6, 0.85),
+    "spectra": (0.3, 0.7),
+}  # A calm speaker's, and an excited one's.
+_ALLOWED = 0.35  # Of the spread. With none, a bar refuses a shout, or else takes "no" for "go".
 
 
 class Pattern:
     """Each take counts twice, as it was made and as if across a room, and the nearer stands."""
 
-    def __init__(self, takes: Sequence[Samples], network: Network | None) -> None:
-        near = [features_of(take, network) for take in takes]
-        self.examples = [features_of(in_a_room(take, at), network) for at, take in enumerate(takes)]
+    def __init__(
+        self, takes: Sequence[Samples], network: Network | None, shaping: Weights | None = None
+    ) -> None:
+        describe = partial(features_of, network=network, shaping=shaping)
+        near = [describe(take) for take in takes]
+        self.examples = [describe(in_a_room(take, at)) for at, take in enumerate(takes)]
         """The takes as they might come in a game."""
         self._shapes = Templates([one.shape for one in near + self.examples])
         views = zip(*(one.timbres for one in near + self.examples), strict=True)
@@ -32,6 +42,7 @@ class Pattern:
         self.apart = np.array([self._from_each(example) for example in self.examples])
         """How far each take is from each of the others."""
         np.fill_diagonal(self.apart, np.nan)
+        self._spreads = _SPREADS["network" if network else "spectra"]
 
     @property
     def spread(self) -> float:
@@ -40,6 +51,11 @@ class Pattern:
         if len(self.apart) <= len(_NEAREST_TAKES):
             return spread
         return min(spread, _BESIDE_NEAREST * float(np.median(np.nanmin(self.apart, axis=1))))
+
+    @property
+    def allowance(self) -> float:
+        """The part of a gap that is put down to how much this player's takes differ anyway."""
+        return _ALLOWED * float(np.clip(self.spread, *self._spreads))
 
     def shape_gap(self, sound: Features, *, whole: bool = True) -> float:
         """About 0.6 for the same word again, and 1.2 for something quite different."""

@@ -13,8 +13,7 @@ from voice_oink.hearing.voices.features import Features
 from voice_oink.hearing.voices.pattern import Pattern
 from voice_oink.hearing.voices.voice import ONE_SOUND, Voice
 
-_SURE, _LIKELY, _POSSIBLE = 0.97, 0.9, 0.5
-"""In a noisy room, 1%, 3% and 10% of the tuning speakers' other words score this among five."""
+_SURE, _LIKELY, _POSSIBLE = 0.99, 0.9, 0.5  # Chances: to be punished, to be obeyed, and to win.
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,8 @@ class NearestSound:
 
 def cues_of(gaps: Matrix, patterns: Sequence[Pattern]) -> Matrix:
     """A row for each taught sound. Unsteady takes allow more, and many sounds allow less."""
-    spreads, count = [pattern.spread for pattern in patterns], np.full(len(gaps), len(gaps))
-    return np.column_stack([np.ones_like(gaps), gaps, spreads, np.log(count)])
+    allowed, count = [pattern.allowance for pattern in patterns], np.full(len(gaps), len(gaps))
+    return np.column_stack([np.ones_like(gaps), gaps - allowed, np.log(count)])
 
 
 class Profile:

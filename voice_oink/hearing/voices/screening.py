@@ -19,10 +19,9 @@ _SYLLABLE_DB = 20.0  # Under the loudest. A guess: anything weaker is breath, or
 _ONE_PITCH = 0.75
 """In a room, four in five single words reach this, and half of the pairs of overlapping ones."""
 _SHORTEST_SENTENCE = 0.8  # Seconds. A guess: a little more than a word.
-_HELD = 0.6  # 21 of 22 sentences were under 0.56. The rest is a guess, for one that is cut short.
-_VARIED = 0.47
-"""In a room, 17 of 22 children's sentences were under this, and none of 15 words. A repeated or
-trembling call swells as often as a sentence, but stays with a few sounds."""
+_VARIED, _HELD = 0.42, 0.47
+"""In a room, 95% of children's sentences are under the first, and 2% of words. 98% of drawn-out
+words reach the second. A trembling call swells as often as a sentence, but stays with few sounds."""
 
 
 @repeatable()
