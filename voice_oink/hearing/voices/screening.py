@@ -21,7 +21,7 @@ _ONE_PITCH = 0.75
 _SHORTEST_SENTENCE = 0.8  # Seconds. A guess: a little more than a word.
 _VARIED, _HELD = 0.42, 0.47
 """In a room, 95% of children's sentences are under the first, and 2% of words. 98% of drawn-out
-words reach the second. A trembling call swells as often as a sentence, but stays with few sounds."""
+words reach the second. A trembling call swells as often as a sentence, but has few sounds."""
 
 
 @repeatable()
