@@ -98,6 +98,14 @@ def test_of_overlapping_shouts_the_one_who_began_first_is_named(hear, family):
     assert [(said.voice, meaning(said)) for said in heard] == [("slt", "oink"), ("rms", "oink")]
 
 
+@pytest.mark.parametrize(("caller", "other"), [("slt", "rms"), ("rms", "awb"), ("awb", "slt")])
+def test_a_murmur_just_before_a_call_does_not_say_who_called(recogniser, family, caller, other):
+    murmur = manners.trimmed(again("oink", other))[: RATE // 4] / 5
+    sound = one_after_another(murmur, manners.trimmed(again("oink", caller)), 0.31)
+    said = judged(family, recogniser.network, sound, reason=Reason.NOT_UNDERSTOOD)
+    assert said.voice == caller
+
+
 def test_an_excited_players_own_sound_counts_while_a_rival_joins_in(hear):
     heard = []
     for word in ("grunz", "bella", "vaca", "kitty", "basta", "pronto"):

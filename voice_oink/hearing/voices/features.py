@@ -24,6 +24,7 @@ SHAPE_DILATIONS = (1,)  # Vosk's layers have already looked further than the nex
 _DEPTH_DB = 25.0
 """Decibels under the loudest frame at which a frame stops counting: the room is as loud there."""
 _BEGUN = 0.3  # The weight of a frame that is more than a breath.
+_LOUD, _LULL = 0.6, 0.15  # Weights, 10 and 21 dB down. What lies before such a lull is a scrap.
 _FADES = 13
 """Frames. Later ones say ever less of who began a shout: somebody else may have joined in."""
 # From a child's shriek at 720 Hz to a man's growl at 67. Guesses.
@@ -108,7 +109,7 @@ def plain_features(sound: Samples, network: Network | None, lead_in: int) -> Fea
         speech, throat = _speech(padded, network)
         shape = _unit(np.concatenate([*speech, shape], axis=1))
         throats.append(throat[fine])
-    timbres = tuple(_timbre(throat, weights[fine]) for throat in throats)
+    timbres = tuple(_timbre(throat, _without_scraps(weights[fine])) for throat in throats)
     pitch = _pitch(padded[first * MEL_HOP :], timbres[0].weights * weights[fine])
     return Features(Run(shape[coarse], steps[coarse]), timbres, pitch)
 
@@ -142,6 +143,12 @@ def _cepstra(bands: Matrix, bank: _Filterbank) -> Matrix:
     floor = bands.mean(axis=1).max() * 10 ** (-bank.depth / 10) + 1e-20
     # The first few would drown the rest, and they change most with effort and distance.
     return np.asarray(np.log1p(bands / floor) @ cosines * np.maximum(order, 1) ** 0.6, np.float32)
+
+
+def _without_scraps(weights: Matrix) -> Matrix:
+    """The first frames say most of who called, so a murmur or a click before them must not."""
+    lulls = np.flatnonzero(weights[: np.argmax(weights > _LOUD)] <= _LULL)
+    return np.asarray(weights * (np.arange(len(weights)) >= lulls.max(initial=0)))
 
 
 def _timbre(throat: Matrix, weights: Matrix) -> Run:
