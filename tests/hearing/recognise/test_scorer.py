@@ -36,6 +36,12 @@ def test_no_odds_make_a_call_sure_unless_both_networks_name_it(spots, dissent):
     assert [spot.certainty for spot in spots("moo", 20, AGREED | dissent)] == [Certainty.LIKELY]
 
 
+def test_a_word_that_only_the_phone_network_knows_is_sure_only_by_a_wide_lead(spots):
+    alone = ({Cue.LEAD: lead, Cue.OWNERSHIP: 9} for lead in (0.5, 1.5))
+    heard = [spot.certainty for cues in alone for spot in spots("quack", 20, cues)]
+    assert heard == [Certainty.LIKELY, Certainty.SURE]
+
+
 def test_a_call_that_is_still_going_on_is_named_only_if_it_is_sure(spots):
     assert [spot.ready for spot in spots("moo", 20, ended=False)] == [True]
     assert [spot.ready for spot in spots("moo", 20, AGREED | {Cue.LEAD: -1}, False)] == [False]

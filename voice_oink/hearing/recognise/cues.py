@@ -31,6 +31,7 @@ _FAINTEST_ODDS, _UNDER_WAY = -5.5, -2.5  # The call network's.
 _WORST_FIT, _MAY_HAVE_BEGUN = -22.0, -9.0  # The phone network's.
 _FAINTEST_IN_TALK = -3.0  # In place of the first, where a look begins in mid-sound.
 _HALF_SAID = -3.0  # A hum or a click stays below this for every command.
+_LEAD_ALONE = 1.0  # Odds of 35 to 1 over the next word. With less, "down" can be a sure "no".
 _SOME_TALK = 0.4  # The cues are roots of seconds, so this is a syllable.
 _LATEST_ONSET = 8 * ROW  # After its stretch begins. A later one is the call's repeat.
 _QUIET_ROWS = 4  # Rows of quiet that are spelt with a stretch on each side.
@@ -90,11 +91,11 @@ class Proposal:
 
     @property
     def agreed(self) -> bool:
-        """Whether no word is spelt better, and the call network, if it knows it, agrees."""
-        peak, rival = self.cues[[Cue.PEAK, Cue.RIVAL]]
-        return bool(
-            self.cues[Cue.LEAD] > 0 and (peak > max(rival, 0) or not self.cues[Cue.DRILLED])
-        )
+        """Whether both networks name it. Of a word that only one knows, that one must be plain."""
+        peak, rival, lead = self.cues[[Cue.PEAK, Cue.RIVAL, Cue.LEAD]]
+        if not self.cues[Cue.DRILLED]:
+            return bool(lead > _LEAD_ALONE)
+        return bool(lead > 0 and peak > max(rival, 0))
 
 
 def call_odds(rows: Matrix, weights: Weights) -> Matrix:
