@@ -191,10 +191,11 @@ class Listener:
             self._channel, sound.since, onset, sound.end, ended=ended, solo=self._solo
         )
         first = max(sound.since, sound.start)
-        own = sound.look.ownership(first, sound.end) > self._bars.own
-        spots = list(self._name(sound.look)) if own and sound.end - first >= _SHORTEST else []
+        own = sound.look.ownership(first, sound.end)
+        may_win = own > self._bars.own_call and sound.end - first >= _SHORTEST
+        spots = list(self._name(sound.look)) if may_win else []
         # An own sound may have a pause in it, as "i-a" has, so its first part waits for more.
-        if self._judge and own and ended and onset is not None:
+        if self._judge and own > self._bars.own and ended and onset is not None:
             audio = self._tape.plain(self._channel, onset - LEAD_IN)
             if self._judge.is_half_said(audio, LEAD_IN):
                 spots.append(Spot("", onset, sound.end, under_way=True, half_said=True))
