@@ -4,12 +4,12 @@ Run it alone as `PYTHONPATH=scripts python -m bench.voices AUDIO_FOLDER [tune]`.
 """
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, cycle, product
 from pathlib import Path
 
 from bench import rooms
-from bench.corpus import every_recording, recordings
+from bench.corpus import Recording, every_recording, recordings
 from bench.report import Row, heading, p95, share
 from bench.scenes import Place
 from bench.stage import SEVEN, seeded
@@ -33,16 +33,21 @@ Sounds = Mapping[str, list[Samples]]
 Results = Mapping[str, list[Played]]
 
 
+def takes_by(some: Iterable[Recording]) -> dict[str, Sounds]:
+    """Each speaker's takes of each word."""
+    found: dict[str, dict[str, list[Samples]]] = {}
+    for recording in sorted(some, key=lambda recording: recording.path):
+        sounds = found.setdefault(recording.speaker, {})
+        sounds.setdefault(recording.text, []).append(recording.samples)
+    return {**found}
+
+
 def people(audio: Path, folder: str, part: str) -> dict[str, Sounds]:
     """Half of a folder's people are tuned on, and the others reported on.
 
-    The shape network learns from none of them, so nobody needs to be kept for training.
+    The shape network learns from none of these takes, so nobody is kept for training.
     """
-    found: dict[str, dict[str, list[Samples]]] = {}
-    everybody = [one for one in every_recording(audio) if one.folder == folder]
-    for recording in sorted(everybody, key=lambda recording: recording.path):
-        sounds = found.setdefault(recording.speaker, {})
-        sounds.setdefault(recording.text, []).append(recording.samples)
+    found = takes_by(one for one in every_recording(audio) if one.folder == folder)
     names = list(found)
     # The actors are a man and a woman in turn, so they are halved in the middle.
     tuned = names[: len(names) // 2] if folder == "loud" else names[::2]

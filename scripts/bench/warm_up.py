@@ -9,10 +9,11 @@ from itertools import islice
 from pathlib import Path
 
 from bench import rooms
+from bench.corpus import recordings
 from bench.report import Row, heading, share
 from bench.scenes import Place
 from bench.stage import SEVEN, seeded
-from bench.voices import people
+from bench.voices import takes_by
 from bench.voices_table import Played, SharedMicrophone, Turn
 from voice_oink.block import Samples
 from voice_oink.game.events import Mistake, Won
@@ -45,7 +46,7 @@ def pairs(
     """Two people at a time play alone and then as a team, with takes that were never heard."""
     place = Place(rooms.measured_tail(audio, part), rooms.backgrounds(audio, part))
     room = SharedMicrophone(recogniser, place, seeded("warm-up"), enrolls_here=True)
-    everybody = list(people(audio, "arabic", part).values())
+    everybody = list(takes_by(recordings(audio, part, "arabic")).values())
 
     def warmed(at: int) -> tuple[list[Learnt], list[Turn]]:
         """The two of a team have no word in common."""
