@@ -17,10 +17,8 @@ from voice_oink.hearing.voices.warp import Templates
 _NEAREST_TAKES = np.array([0.5, 0.3, 0.2])  # One odd take can then neither make nor spoil a match.
 _BESIDE_NEAREST = 1.25  # A guess at the most that one person's takes are beyond their nearest.
 _VIEWS = (1.0, 0.7, 0.7)  # The say of each of a sound's timbres.
-_SPREADS = {
-    "network": (0.6, 0.85),
-    "spectra": (0.3, 0.7),
-}  # A calm speaker's, and an excited one's.
+# From a calm speaker's to an excited one's.
+_SPREADS = {"network": (0.6, 0.85), "spectra": (0.3, 0.7)}
 _ALLOWED = 0.35  # Of the spread. With none, a bar refuses a shout, or else takes "no" for "go".
 
 
