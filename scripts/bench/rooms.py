@@ -39,8 +39,12 @@ def loudness(dry: Samples) -> float:
 
 def measured_tail(audio: Path, part: str) -> Samples:
     """The reverberation of the real room that is kept for "tune" or for "report"."""
-    response = read(audio / "rooms" / f"{ROOMS[part]}.flac")
-    return response[int(np.argmax(np.abs(response))) + DIRECT_SOUND :][: RATE * 3 // 4]
+    return tail_of(read(audio / "rooms" / f"{ROOMS[part]}.flac"))[: RATE * 3 // 4]
+
+
+def tail_of(response: Samples) -> Samples:
+    """An impulse response after its direct sound."""
+    return response[int(np.argmax(np.abs(response))) + DIRECT_SOUND :]
 
 
 def loudspeaker(played: Samples, ppm: float = 0.0, drive: float = 1.0) -> Samples:

@@ -17,7 +17,7 @@ from training.sayings import SAID, YELLED
 from training.vocoder import acted, analysed
 from voice_oink.block import RATE, Samples
 from voice_oink.hearing.detect.tape import LEAD_IN
-from voice_oink.table.audio.acoustics import DIRECT_SOUND, gain, path_through
+from voice_oink.table.audio.acoustics import gain, path_through
 
 SOUNDS, TAUGHT, PLAYED = 8, 3, 2
 """Each player's sounds, and the takes of each."""
@@ -158,8 +158,8 @@ def _in_play(take: Samples, rival: Samples, rng: np.random.Generator) -> Samples
 class _Room:
     def __init__(self, audio: Path, part: str, rng: np.random.Generator) -> None:
         self._rng, self._tones = rng, rooms.backgrounds(audio, part)
-        responses = [room.samples for room in recordings(audio, TRAIN, "rooms")]
-        self._tails = [one[np.abs(one).argmax() + DIRECT_SOUND :][: RATE // 2] for one in responses]
+        measured = recordings(audio, TRAIN, "rooms")
+        self._tails = [rooms.tail_of(room.samples)[: RATE // 2] for room in measured]
 
     def heard(self, take: Samples, *, other: bool = False) -> Samples:
         """Perhaps by an `other` microphone than the one that recorded it."""

@@ -18,7 +18,7 @@ from training.scenes import Surroundings
 from training.store import Clip
 from training.vocoder import acted, analysed
 from voice_oink.block import RATE, Samples
-from voice_oink.table.audio.acoustics import DIRECT_SOUND, invented_tail
+from voice_oink.table.audio.acoustics import invented_tail
 
 STEADY = ("rain", "sea waves", "helicopter", "fire crackling")
 _MOUTHS = ("baby cry", "dog bark", "rooster", "person sneeze", "laugh", "cough", "scream")
@@ -28,8 +28,7 @@ _SAID = ("Welcome to the table. Listen for each card, and shout first.", "Bo tak
 
 def surroundings(audio: Path, part: str) -> Surroundings:
     rng = np.random.default_rng(0)
-    responses = [room.samples for room in recordings(audio, TRAIN, "rooms")]
-    tails = [each[int(np.abs(each).argmax()) + DIRECT_SOUND :] for each in responses]
+    tails = [rooms.tail_of(room.samples) for room in recordings(audio, TRAIN, "rooms")]
     tails += [invented_tail(rng) for _ in range(len(tails) // 2)]
     steady = [one.samples for one in recordings(audio, part, "noises") if one.text in STEADY]
     tones = [one.samples for one in recordings(audio, part, "backgrounds")] * 4
