@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from bench import manners, rooms
+from bench.stage import SEVEN
 from synthetic import doubled, hum, words
 
 from voice_oink.block import RATE, Block
@@ -104,6 +105,21 @@ def test_a_murmur_just_before_a_call_does_not_say_who_called(recogniser, family,
     sound = one_after_another(murmur, manners.trimmed(again("oink", caller)), 0.31)
     said = judged(family, recogniser.network, sound, reason=Reason.NOT_UNDERSTOOD)
     assert said.voice == caller
+
+
+@pytest.mark.xfail(strict=True, reason="with no lull after it, the murmur is taken for the caller")
+def test_a_murmur_that_runs_into_a_call_does_not_say_who_called(recogniser, family):
+    murmur = manners.trimmed(again("oink", "rms"))[: RATE // 4] / 5
+    sound = np.concatenate([murmur, manners.trimmed(again("oink"))])
+    assert judged(family, recogniser.network, sound, reason=Reason.NOT_UNDERSTOOD).voice == "slt"
+
+
+@pytest.mark.xfail(strict=True, reason="four of the seven are taken, such as town for down")
+def test_a_calm_player_with_many_sounds_may_say_words_that_are_like_them(hear):
+    taught = ["go", "on", "left", "yes", "down", "kitty", "bella"]
+    voice = Voice("Ann", dict(zip(SEVEN, map(takes, taught), strict=True)))
+    heard = hear([voice], *map(again, ["no", "up", "let", "guess", "town", "city", "better"]))
+    assert list(map(meaning, heard)) == [None] * 7
 
 
 def test_an_excited_players_own_sound_counts_while_a_rival_joins_in(hear):
